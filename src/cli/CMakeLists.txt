@@ -1,0 +1,9 @@
+find_package(CLI11 REQUIRED)
+find_package(indicators REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(limpid arguments.cpp commands.cpp main.cpp watch.cpp)
+target_compile_definitions(limpid PRIVATE LIMPID_VERSION="${PROJECT_VERSION}")
+target_link_libraries(limpid PRIVATE
+  limpid::files limpid::prune limpid::verbalize limpid::report
+  CLI11::CLI11 indicators::indicators nlohmann_json::nlohmann_json)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "limpid/data/table.hpp"
+
+namespace limpid {
+
+/// Which rows of which table a model was fitted to. The table is known by checksums; no cell is kept.
+struct SeenRows {
+  std::size_t table_rows = 0;
+  std::map<std::string, std::uint64_t> checksums;
+
+  /// Runs of rows: the first, and one past the last.
+  std::vector<std::pair<Row, Row>> runs;
+
+  bool operator==(const SeenRows&) const = default;
+};
+
+/// `rows` are in ascending order; `columns` identify the table.
+[[nodiscard]] SeenRows record_seen(const Table& table, std::span<const Row> rows, std::span<const std::string> columns);
+
+/// For each row, whether a record names it. A recorded table is recognised when saved in another way, with more
+/// columns, with rows appended and, if all its rows were seen, in another order.
+[[nodiscard]] std::vector<bool> find_seen(std::span<const SeenRows> records, const Table& table);
+
+}  // namespace limpid

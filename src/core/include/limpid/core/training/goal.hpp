@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "limpid/core/training/floats.hpp"
+#include "limpid/data/table.hpp"
+
+namespace limpid {
+
+/// What a target's outputs mean, and so which loss they have.
+enum class Response {
+  two_classes,   ///< Log-odds of the second class.
+  many_classes,  ///< Log-odds of each class.
+  number,        ///< (truth - centre) / scale
+  growth,        ///< log(truth / scale)
+};
+
+/// One target, prepared for the training rows.
+struct Head {
+  Response response = Response::number;
+
+  /// For each output, what it should give: the chance of a class, or a scaled number.
+  std::vector<Floats> truth;
+
+  /// 0 where the truth is missing.
+  Floats weights;
+  double total_weight = 0;
+
+  double centre = 0;
+  double scale = 1;
+
+  [[nodiscard]] bool predicts_number() const { return response == Response::number || response == Response::growth; }
+};
+
+/// What a plan is trained to give. Its outputs are those of the heads, in order.
+struct Goal {
+  std::size_t rows = 0;
+  std::vector<Head> heads;
+
+  [[nodiscard]] std::size_t outputs() const;
+};
+
+struct Spread {
+  double mean = 0;
+  double deviation = 0;
+};
+
+/// Of the values that are not NaN; sound near 1e300 and 1e-300.
+[[nodiscard]] Spread spread_of(std::span<const double> values);
+
+/// `weights` go with `rows`; empty means all 1. For classes, the codes of the column number the classes.
+[[nodiscard]] Head make_head(Response response, const Column& column, std::span<const Row> rows, std::span<const double> weights);
+
+}  // namespace limpid

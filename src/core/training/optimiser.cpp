@@ -1,0 +1,46 @@
+#include "limpid/core/training/optimiser.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "training/methods.hpp"
+
+namespace limpid {
+
+OptimiserSummary optimise(Engine& engine, const OptimiserOptions& options) {
+  if (options.method == Method::adam) return run_adam(engine, options);
+  return options.method == Method::lbfgs ? run_lbfgs(engine, options) : run_levenberg_marquardt(engine, options);
+}
+
+double penalty_of(const Engine& engine, const Penalty& penalty) {
+  const double reach = penalty.l2_reach * penalty.l2_reach;
+  double total = 0;
+  for (const std::size_t position : engine.movable()) {
+    if (engine.slot(position).is_bias()) continue;
+    const double weight = engine.weights()[position];
+    const double square = std::isinf(reach) ? weight * weight : reach * std::log1p(weight * weight / reach);
+    total += penalty.l1 * std::abs(weight) + penalty.l2 / 2 * square;
+  }
+  return total;
+}
+
+Expansion expand(Engine& engine, const Penalty& penalty) {
+  // Keeps a bias finite when its class is absent or perfectly separated.
+  constexpr double bias_damping = 1e-3;
+  const std::size_t size = engine.movable().size();
+  const Floats& gradient = engine.backward();
+  Expansion expansion{.weights = std::vector<double>(size), .gradient = std::vector<double>(size), .curvature = engine.curvature()};
+  for (std::size_t i = 0; i < size; ++i) {
+    const std::size_t position = engine.movable()[i];
+    const double weight = expansion.weights[i] = engine.weights()[position];
+    // Each penalty is replaced by the parabola that touches it from above at this weight.
+    const double relative = weight / penalty.l2_reach;
+    const double stiffness = penalty.l2 / (1 + relative * relative) + penalty.l1 / std::max(std::abs(weight), 1e-6);
+    const bool is_bias = engine.slot(position).is_bias();
+    expansion.gradient[i] = gradient[position] + (is_bias ? 0 : stiffness * weight);
+    expansion.curvature[i * size + i] += is_bias ? bias_damping : stiffness;
+  }
+  return expansion;
+}
+
+}  // namespace limpid

@@ -1,0 +1,6 @@
+find_package(Arrow REQUIRED)
+
+limpid_folder(files
+  SOURCES csv_cells.cpp csv_writer.cpp number_spelling.cpp read_table.cpp text_file.cpp typing.cpp
+  PUBLIC limpid::data
+  PRIVATE Arrow::arrow_shared ICU::uc)

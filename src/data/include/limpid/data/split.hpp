@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "limpid/data/table.hpp"
+
+namespace limpid {
+
+struct Split {
+  Rows training;
+  Rows held_out;
+};
+
+/// The columns belong to the caller; null ones do not apply.
+struct SplitOptions {
+  std::size_t folds = 5;
+
+  /// Each fold gets its share of every category, or of every range of a number.
+  const Column* strata = nullptr;
+
+  /// Rows with the same value are held out together. Takes precedence over `strata`.
+  const Column* groups = nullptr;
+
+  /// The later half of the rows is held out block by block, and training sees only earlier rows.
+  const Column* time = nullptr;
+
+  std::uint64_t seed = 0;
+};
+
+/// At most `folds` splits, each with rows on both sides and in the table's order; no row is held out twice.
+[[nodiscard]] std::vector<Split> make_splits(std::span<const Row> rows, const SplitOptions& options);
+
+}  // namespace limpid

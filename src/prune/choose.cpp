@@ -1,0 +1,101 @@
+#include "choose.hpp"
+
+#include <algorithm>
+
+#include "knob.hpp"
+#include "limpid/core/predict.hpp"
+
+namespace limpid {
+
+Verdict judge(const Problem& problem, const Model& model, std::span<const Row> rows) {
+  const std::vector<Answers> answers = predict(model, *problem.table, rows, Chances::with);
+  Verdict verdict{.tallies = std::vector<Tally>(answers.size())};
+  for (std::size_t t = 0; t < answers.size(); ++t) {
+    const TargetColumn& target = problem.targets[t];
+    const std::size_t classes = target.column.spec.labels.size();
+    Tally& tally = verdict.tallies[t];
+    double loss = 0;
+    double log_loss = 0;
+    double balanced_weight = 1e-300;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Row row = rows[i];
+      if (target.column.missing(row)) continue;
+      const double weight = problem.weights[row];
+      double error = 0;
+      double row_loss = 0;
+      if (target.task == Task::numbers) {
+        const auto scaled = [&](double value) { return (value / 2 - target.spread.mean / 2) / target.spread.deviation * 2; };
+        const double truth = scaled(target.column.numbers[row]);
+        const double miss = scaled(answers[t].numbers[i]) - truth;
+        row_loss = error = std::isfinite(miss * miss) ? std::min(miss * miss, 1e30) : 1e30;
+        tally.truth += weight * truth;
+        tally.squared_truth += weight * truth * truth;
+      } else {
+        const std::uint32_t truth = target.column.codes[row];
+        error = answers[t].classes[i] == truth ? 0 : 1;
+        for (std::size_t k = 0; k < classes; ++k) {
+          const double miss = answers[t].chances[i * classes + k] - (k == truth ? 1 : 0);
+          row_loss += miss * miss;
+        }
+        if (KNOB(dump, 0)) log_loss -= std::log(std::max(answers[t].chances[i * classes + truth], 1e-3));
+      }
+      tally.weight += weight;
+      tally.squared_weight += weight * weight;
+      tally.error += weight * error;
+      tally.squared_error += weight * error * error;
+      loss += problem.balanced_weight(target, row) * row_loss;
+      balanced_weight += problem.balanced_weight(target, row);
+    }
+    verdict.loss += loss / balanced_weight / answers.size();
+    verdict.log_loss += log_loss / balanced_weight;
+  }
+  return verdict;
+}
+
+std::vector<std::size_t> size_ladder(std::size_t most) {
+  std::vector<std::size_t> sizes;
+  for (std::size_t size = 0; size < most; size += 1 + size / 8 + size / 20) sizes.push_back(size);
+  sizes.push_back(most);
+  return sizes;
+}
+
+Verdict pooled(std::span<const Verdict> folds) {
+  Verdict all{.tallies = std::vector<Tally>(folds[0].tallies.size())};
+  double weight = 0;
+  for (const Verdict& fold : folds) {
+    double own = 0;
+    for (std::size_t t = 0; t < all.tallies.size(); ++t) {
+      for (const auto sum : {&Tally::weight, &Tally::squared_weight, &Tally::error, &Tally::squared_error, &Tally::truth, &Tally::squared_truth}) {
+        all.tallies[t].*sum += fold.tallies[t].*sum;
+      }
+      own += fold.tallies[t].weight;
+    }
+    all.loss += own * fold.loss;
+    all.log_loss += own * fold.log_loss;
+    weight += own;
+  }
+  all.loss /= weight;
+  all.log_loss /= weight;
+  return all;
+}
+
+Estimate to_estimate(const Tally& tally, Task task) {
+  if (tally.weight == 0) return {};
+  const double error = tally.error / tally.weight;
+  const double rows = tally.weight * tally.weight / tally.squared_weight;
+  const double standard_error = std::sqrt(std::max(tally.squared_error / tally.weight - error * error, 0.0) / rows);
+  const double mean = tally.truth / tally.weight;
+  const double variance = task == Task::classes ? 1 : std::max(tally.squared_truth / tally.weight - mean * mean, 1e-12);
+  return {.score = 1 - error / variance, .standard_error = standard_error / variance};
+}
+
+std::size_t choose_size(std::span<const double> terms, std::span<const Verdict> verdicts, double thrift) {
+  std::size_t best = 0;
+  const auto cost = [&](std::size_t i) { return verdicts[i].loss + thrift * std::log2(terms[i] + 1); };
+  for (std::size_t i = 1; i < terms.size(); ++i) {
+    if (cost(i) < cost(best)) best = i;
+  }
+  return best;
+}
+
+}  // namespace limpid

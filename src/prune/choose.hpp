@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "limpid/core/model.hpp"
+#include "problem.hpp"
+
+namespace limpid {
+
+/// Weighted sums over some rows for one target, which can be added up across folds.
+struct Tally {
+  double weight = 0;
+  double squared_weight = 0;
+
+  /// A row's error is 1 for a wrong class, or the square of a number's error in units of the target's spread.
+  double error = 0;
+  double squared_error = 0;
+
+  /// Numbers only, in those same units.
+  double truth = 0;
+  double squared_truth = 0;
+};
+
+struct Verdict {
+  /// The mean Brier score or squared error, with balancing, averaged over the targets. It tells sizes apart with much
+  /// less noise than counting mistakes does.
+  double loss = 0;
+  double log_loss = 0;
+
+  std::vector<Tally> tallies;
+};
+
+[[nodiscard]] Verdict judge(const Problem& problem, const Model& model, std::span<const Row> rows);
+
+/// A model, and rows that it has not seen.
+struct HeldOut {
+  const Model* model;
+  std::span<const Row> rows;
+};
+
+/// The sizes that are compared, up to `most`: every small one, and then about a fifth more each time.
+[[nodiscard]] std::vector<std::size_t> size_ladder(std::size_t most);
+
+/// The folds' verdicts at one size, as one.
+[[nodiscard]] Verdict pooled(std::span<const Verdict> folds);
+
+/// Accuracy or R², with its standard error.
+[[nodiscard]] Estimate to_estimate(const Tally& tally, Task task);
+
+/// The index of the size with the best held-out loss, once each doubling of the terms has paid `thrift`.
+[[nodiscard]] std::size_t choose_size(std::span<const double> terms, std::span<const Verdict> verdicts, double thrift);
+
+}  // namespace limpid

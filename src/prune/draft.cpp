@@ -1,0 +1,84 @@
+#include "draft.hpp"
+
+#include <algorithm>
+
+#include "knob.hpp"
+
+namespace limpid {
+
+Extent extent_of(const Plan& plan) {
+  Extent extent;
+  const std::vector<std::size_t> order = plan.order();
+  std::size_t links_between_nodes = 0;
+  for (const std::size_t index : order) {
+    const Node& node = plan.nodes[index];
+    for (const Term& term : node.terms) {
+      if (term.cut) continue;
+      ++(term.signal ? extent.terms : links_between_nodes);
+      if (term.signal) extent.charge += leaf_of(term).charge + (index >= plan.outputs ? (term.fixed ? KNOB(mcharge, 0.7) : KNOB(wcharge, 0.5)) : 0);
+    }
+    // A gate has a threshold and a weight of its own that no term pays for, and it is harder to read.
+    if (index >= plan.outputs && node.activation != Activation::linear) extent.charge += is_step(node.activation) ? 0.5 : KNOB(gcharge, 3);
+  }
+  extent.terms += links_between_nodes - (order.size() - plan.outputs);
+  return extent;
+}
+
+std::vector<Slot> output_conditions(const Plan& plan) {
+  std::vector<Slot> slots;
+  for (std::size_t output = 0; output < plan.outputs; ++output) {
+    for (std::size_t place = 1; place <= plan.nodes[output].terms.size(); ++place) {
+      if (is_condition(plan, plan.term({output, place}))) slots.push_back({output, place});
+    }
+  }
+  return slots;
+}
+
+std::vector<std::size_t> gates_on(const Plan& plan, std::size_t sum) {
+  std::vector<std::size_t> gates;
+  for (std::size_t node = plan.outputs; node < plan.nodes.size(); ++node) {
+    if (!is_sum(plan, node) && sum_behind(plan, node) == sum) gates.push_back(node);
+  }
+  return gates;
+}
+
+std::size_t add_sum(Plan& plan, std::vector<Term> terms) { return plan.add({.fixed_bias = true, .terms = std::move(terms)}); }
+
+std::size_t add_count(Plan& plan, std::span<const std::shared_ptr<const Signal>> members) {
+  std::vector<Term> terms;
+  for (const auto& member : members) terms.push_back({.signal = member, .weight = 1, .fixed = true});
+  return add_sum(plan, std::move(terms));
+}
+
+std::size_t add_gate(Plan& plan, std::size_t sum, Activation activation, float at, float direction) {
+  return plan.add({.activation = activation,
+                   .bias = -direction * at,
+                   .fixed_bias = is_count(plan, sum),
+                   .terms = {{.node = sum, .weight = direction, .fixed = true}}});
+}
+
+void cut_member(Plan& plan, Slot member, float shift) {
+  plan.term(member).cut = true;
+  for (const std::size_t gate : gates_on(plan, member.node)) plan.nodes[gate].bias -= plan.nodes[gate].terms[0].weight * shift;
+}
+
+void Path::offer(const Draft& draft) {
+  if (by_terms_.size() <= draft.terms) by_terms_.resize(draft.terms + 1);
+  if (draft.cost() < by_terms_[draft.terms].cost()) by_terms_[draft.terms] = draft;
+}
+
+void Path::merge(const Path& other) {
+  for (const Draft& draft : other.by_terms_) offer(draft);
+}
+
+const Draft& Path::within(std::size_t terms) const {
+  // A term that gains less than a quarter of a nat does nothing but lengthen the text.
+  const auto allowed = std::span{by_terms_}.first(std::min(terms + 1, by_terms_.size()));
+  return *std::ranges::min_element(allowed, {}, [](const Draft& draft) { return draft.cost() + 0.25 * draft.terms; });
+}
+
+const Draft& Path::at_price(double price) const {
+  return *std::ranges::min_element(by_terms_, {}, [&](const Draft& draft) { return draft.cost() + price * draft.terms; });
+}
+
+}  // namespace limpid

@@ -1,0 +1,128 @@
+#include "feature.hpp"
+
+#include <algorithm>
+
+#include "knob.hpp"
+#include "limpid/core/training/kernels.hpp"
+
+namespace limpid {
+namespace {
+
+using Shape = Feature::Shape;
+
+void fill_condition(const Feature& feature, const SampleColumn& column, float* values) {
+  const std::uint32_t* ranks = column.ranks.data();
+  const std::size_t rows = column.ranks.size();
+  if (feature.shape == Shape::among) {
+    std::vector<float> by_rank;
+    by_rank.reserve(column.values.size() + 1);
+    for (const double code : column.values) by_rank.push_back(feature.members[code] ? 1 : 0);
+    by_rank.push_back(feature.if_missing ? 1 : 0);
+    for (std::size_t i = 0; i < rows; ++i) values[i] = by_rank[ranks[i]];
+    return;
+  }
+  const auto missing = static_cast<std::int32_t>(column.missing_rank());
+  const auto first = feature.is_threshold() ? static_cast<std::int32_t>(column.rank_of(feature.at)) : 0;
+  const float high = feature.shape == Shape::at_least || feature.shape == Shape::present ? 1 : 0;
+  const float absent = feature.if_missing || feature.shape == Shape::missing ? 1 : 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const auto rank = static_cast<std::int32_t>(ranks[i]);
+    values[i] = rank == missing ? absent : rank >= first ? high : 1 - high;
+  }
+}
+
+/// Returns what the values must be multiplied by to be in the user's units.
+double fill_amount(const Feature& feature, const SampleColumn& column, float* values) {
+  const std::size_t rows = column.ranks.size();
+  const bool logarithmic = feature.shape == Shape::doublings;
+  const float knot = logarithmic ? std::log2(feature.at / column.least_positive) : feature.at / column.scale - column.centre / column.scale;
+  const float sign = feature.shape == Shape::below ? -1 : 1;
+  const float least = feature.shape == Shape::slope ? std::numeric_limits<float>::lowest() : 0;
+  if (logarithmic && (column.logs.empty() || knot < 0)) {
+    // The feature comes from a smaller sample, in which the column looked different.
+    for (std::size_t i = 0; i < rows; ++i) {
+      values[i] = column.ranks[i] == column.missing_rank() ? 0 : std::log2(std::max(column.values[column.ranks[i]] / feature.at, 1.0));
+    }
+    return 1;
+  }
+  const float* source = logarithmic ? column.logs.data() : column.scaled.data();
+  const std::uint32_t* ranks = column.ranks.data();
+  const std::uint32_t missing = column.missing_rank();
+  for (std::size_t i = 0; i < rows; ++i) {
+    const float value = std::max(sign * (source[i] - knot), least);
+    values[i] = ranks[i] == missing ? 0 : value;
+  }
+  return logarithmic ? 1 : column.scale;
+}
+
+}  // namespace
+
+Feature negated(Feature condition, const Sample& sample) {
+  const bool has_missing = sample.columns[condition.column].has_missing;
+  if (condition.shape == Shape::missing || condition.shape == Shape::present) {
+    condition.shape = condition.shape == Shape::missing ? Shape::present : Shape::missing;
+    return condition;
+  }
+  if (condition.is_threshold()) condition.shape = condition.shape == Shape::at_least ? Shape::less_than : Shape::at_least;
+  if (condition.shape == Shape::among) {
+    for (const double code : sample.columns[condition.column].values) condition.members[code].flip();
+  }
+  condition.if_missing = has_missing && !condition.if_missing;
+  return condition;
+}
+
+Feature category_set(const Sample& sample, std::size_t column, const std::vector<bool>& ranks, bool if_missing) {
+  const SampleColumn& values = sample.columns[column];
+  Feature feature{.column = column, .shape = Shape::among, .members = std::vector<bool>(values.source->missing_code()), .if_missing = if_missing && values.has_missing};
+  for (std::size_t rank = 0; rank < values.values.size(); ++rank) feature.members[values.values[rank]] = ranks[rank];
+  return feature;
+}
+
+double threshold_charge(std::size_t places) { return KNOB(tcharge, 0.6) * std::log(std::max<double>(places, 1)); }
+
+double charge_of(const Feature& feature, const Sample& sample) {
+  const SampleColumn& column = sample.columns[feature.column];
+  const double thresholds = threshold_charge(std::max<std::size_t>(column.bins.count, 1) - 1);
+  const double missing = column.has_missing && feature.is_condition() ? 0.4 : 0;
+  switch (feature.shape) {
+    case Shape::slope:
+      return 0;
+    case Shape::doublings:
+      return 0.5 + (feature.at > column.least_positive ? KNOB(hcharge, 0.8) * thresholds : 0);
+    case Shape::above:
+    case Shape::below:
+      return 0.3 + KNOB(hcharge, 0.8) * thresholds;
+    case Shape::among:
+      if (column.ordered()) return missing + thresholds;
+      return column.set_charges[std::ranges::count_if(column.values, [&](double code) { return feature.members[code]; }) + (feature.if_missing && column.has_missing ? 1 : 0)];
+    case Shape::at_least:
+    case Shape::less_than:
+      return missing + thresholds;
+    default:
+      return missing;
+  }
+}
+
+std::shared_ptr<const Leaf> make_leaf(const Feature& feature, const Sample& sample) {
+  const SampleColumn& column = sample.columns[feature.column];
+  const std::size_t rows = padded_rows(sample.rows.size());
+  auto leaf = std::make_shared<Leaf>(Signal{Floats(rows)}, feature, 1, charge_of(feature, sample));
+  float* values = leaf->values.data();
+  if (feature.is_condition()) {
+    fill_condition(feature, column, values);
+    return leaf;
+  }
+  leaf->scale = fill_amount(feature, column, values);
+  float squares = 0;
+  kernels().cross({&values, 1}, {&values, 1}, rows, &squares, 1, false);
+  const double mean = kernels().sum(values, rows) / sample.rows.size();
+  const double variance = std::max(squares / sample.rows.size() - mean * mean, mean * mean / 100);
+  if (variance > 1e-36) {
+    const float factor = 1 / std::sqrt(variance);
+    kernels().combine({&values, 1}, {&factor, 0, 0}, {&values, 1}, rows, false);
+    leaf->scale /= factor;
+  }
+  return leaf;
+}
+
+}  // namespace limpid

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "limpid/core/model.hpp"
+#include "limpid/core/work.hpp"
+#include "limpid/data/error.hpp"
+#include "limpid/data/table.hpp"
+
+namespace limpid {
+
+enum class Form {
+  rules,    ///< Conditions, syndromes and points, with per-unit terms where they earn their place.
+  logic,    ///< Yes/no conditions and whole numbers only.
+  formula,  ///< Smooth units.
+};
+inline constexpr EnumNames<Form, 3> form_names{{"rules", "logic", "formula"}};
+
+enum class Effort { quick, normal, thorough };
+inline constexpr EnumNames<Effort, 3> effort_names{{"quick", "normal", "thorough"}};
+
+/// The parts of the method that can be left out, to measure what each is worth.
+enum class Stage { train, contrast, harden, regrow, polish, round };
+inline constexpr EnumNames<Stage, 6> stage_names{{"train", "contrast", "harden", "regrow", "polish", "round"}};
+
+struct FitOptions {
+  std::vector<std::string> targets;
+
+  /// For numeric targets. By default two distinct values, or up to five whole ones that repeat, are classes.
+  std::optional<Task> task;
+
+  Form form = Form::rules;
+  Effort effort = Effort::normal;
+
+  /// By default a term has to earn its place. With a limit, the most accurate rules within it are chosen.
+  std::optional<std::size_t> max_terms;
+
+  /// Only rows that pass these tests are used; see `rows_where`.
+  std::vector<std::string> filters;
+
+  /// Columns with a role; none of them is an input, except `time`. See `SplitOptions` for the last two.
+  std::optional<std::string> weight;
+  std::optional<std::string> group;
+  std::optional<std::string> time;
+
+  /// Gives every class the same total weight. Chances still refer to the real shares.
+  bool balance = false;
+
+  std::set<Stage> without;
+  std::uint64_t seed = 0;
+};
+
+struct FitResult {
+  Model model;
+
+  /// The best rules found within each size of the model's measured path, smallest first.
+  std::vector<Model> path;
+
+  Notes notes;
+  std::vector<std::vector<double>> debug;
+};
+
+/// Trains, contrasts, hardens, regrows and rounds a network, and chooses its size by cross-validation.
+/// The same table, options and seed give the same model at any thread count. Throws Error on bad input.
+[[nodiscard]] FitResult fit(const Table& table, const FitOptions& options, const Work& work = {});
+
+}  // namespace limpid

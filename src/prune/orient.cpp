@@ -1,0 +1,69 @@
+#include "orient.hpp"
+
+#include <algorithm>
+
+namespace limpid {
+namespace {
+
+double awkwardness(const Sample& sample, const Feature& feature) {
+  double total = feature.if_missing || feature.shape == Feature::Shape::present ? 1 : 0;
+  if (feature.shape == Feature::Shape::among) {
+    const std::vector<double>& codes = sample.columns[feature.column].values;
+    const std::size_t members = std::ranges::count_if(codes, [&](double code) { return feature.members[code]; });
+    total += 2 * members > codes.size() ? 1 : 0;
+  }
+  return total;
+}
+
+}  // namespace
+
+void flip(Workshop& shop, Plan& plan, Slot condition) {
+  Term& term = plan.term(condition);
+  plan.nodes[condition.node].bias += term.weight;
+  term.weight = -term.weight;
+  if (term.signal) {
+    term.signal = shop.leaf(negated(leaf_of(term).feature, shop.sample));
+    return;
+  }
+  const Node gate = plan.nodes[term.node];
+  const std::size_t count = sum_behind(plan, term.node);
+  const float direction = gate.terms[0].weight;
+  const float at = -gate.bias * direction;
+  Plan without = plan;
+  without.term(condition).cut = true;
+  std::size_t opposite = 0;
+  if (std::ranges::count(without.order(), count) > 0) {
+    opposite = add_gate(plan, count, Activation::step, at - direction, -direction);
+  } else {
+    // Fewer than m of n hold just when more than n - m fail.
+    std::vector<std::shared_ptr<const Signal>> members;
+    for (const Term& member : plan.nodes[count].terms) {
+      members.push_back(direction > 0 ? shop.leaf(negated(leaf_of(member).feature, shop.sample)) : member.signal);
+    }
+    opposite = add_gate(plan, add_count(plan, members), Activation::step, direction > 0 ? members.size() + 1 - at : at + 1);
+  }
+  plan.term(condition).node = opposite;
+}
+
+double awkwardness(const Sample& sample, const Plan& plan, Slot condition) {
+  const Term& term = plan.term(condition);
+  if (term.signal) return awkwardness(sample, leaf_of(term).feature);
+  const Node& gate = plan.nodes[term.node];
+  const std::vector<Term>& members = plan.nodes[sum_behind(plan, term.node)].terms;
+  // Other things being equal, a pattern to look for is easier than a list of ways to lack it.
+  double total = gate.bias == -1 ? 0.5 : 0;
+  for (const Term& member : members) total += awkwardness(sample, leaf_of(member).feature);
+  return total;
+}
+
+void orient(Workshop& shop, Plan& plan) {
+  for (const Slot slot : output_conditions(plan)) {
+    Plan flipped = plan;
+    flip(shop, flipped, slot);
+    const auto demerit = [&](const Plan& each) { return awkwardness(shop.sample, each, slot) + (each.weight(slot) < 0 ? 0.75 : 0); };
+    if (demerit(flipped) < demerit(plan)) plan = std::move(flipped);
+  }
+  plan.compact();
+}
+
+}  // namespace limpid

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "limpid/core/model.hpp"
+#include "problem.hpp"
+
+namespace limpid {
+
+/// Fills in what a fitted model keeps about its table: the schema, the rows seen, and how many rows each condition covers.
+void record_training(Model& model, const Problem& problem, Measurements measured);
+
+/// Says which classes the rules never answer, and where a cut-off favours a rare class.
+void note_rare_classes(const Model& model, const Problem& problem, Notes& notes);
+
+}  // namespace limpid

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <stop_token>
+
+#include "draft.hpp"
+#include "limpid/core/training/optimiser.hpp"
+
+namespace limpid {
+
+/// What the stages of a search need to know.
+struct Settings {
+  Form form = Form::rules;
+  Effort effort = Effort::normal;
+  std::set<Stage> without;
+
+  /// The largest draft worth building.
+  std::size_t most_terms = 40;
+
+  /// The share of the target's error, for each doubling of the terms, that is too little to pay for them.
+  double thrift = 0;
+
+  std::stop_token stop;
+
+  [[nodiscard]] bool has(Stage stage) const { return !without.contains(stage); }
+};
+
+/// The loss near a draft, with the slot of each of its weights.
+struct Neighbourhood {
+  std::vector<Slot> slots;
+  Quadratic quadratic;
+
+  /// Sets the plan's weights to the quadratic's.
+  void apply(Plan& plan) const;
+};
+
+/// One thread's tools for working on one sample, which must outlive it.
+class Workshop {
+ public:
+  Workshop(const Sample& rows, Settings chosen);
+
+  const Sample& sample;
+  const Settings settings;
+  const Penalty penalty;
+  Engine engine;
+
+  /// The best drafts that this workshop has made.
+  Path path;
+
+  /// Rounds of regrowing so far; each takes up other terms than the last.
+  std::size_t turns = 0;
+
+  [[nodiscard]] bool stopped() const { return settings.stop.stop_requested(); }
+
+  [[nodiscard]] std::shared_ptr<const Leaf> leaf(const Feature& feature);
+
+  /// The draft without terms.
+  [[nodiscard]] Draft constant();
+
+  /// Fits the weights, and leaves the structure and slots as they are.
+  [[nodiscard]] Draft refit(Plan plan, std::size_t iterations = 8);
+
+  /// Simplifies the structure, refits if that changed anything, and offers the result to the path.
+  [[nodiscard]] Draft keep(Draft draft);
+
+  /// Loads the plan into the engine and runs it forwards; returns the loss with the penalty.
+  double run(const Plan& plan);
+
+  /// Every weight starts held.
+  [[nodiscard]] Neighbourhood neighbourhood(const Plan& plan);
+
+  /// The least gain, in nats, that makes one more term worth trying in a draft of this size.
+  [[nodiscard]] double price(std::size_t terms) const;
+
+ private:
+  bool simplify(Plan& plan);
+  bool dissolve(Plan& plan, std::size_t output, std::size_t place);
+
+  std::map<Feature, std::shared_ptr<const Leaf>> leaves_;
+};
+
+}  // namespace limpid

@@ -1,0 +1,7 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
+
+limpid_folder(report
+  SOURCES picture.cpp
+  PUBLIC limpid::core
+  PRIVATE limpid::verbalize PkgConfig::Graphviz)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "limpid/core/model.hpp"
+
+namespace limpid {
+
+/// The model as rules. Nothing that affects an answer or a chance is lost; measurements become comments.
+[[nodiscard]] std::string to_rule_text(const Model& model);
+
+/// Reads rules back into a model that answers as they say. Throws Error with the line and column of a fault.
+[[nodiscard]] Model parse_rules(std::string_view text);
+
+}  // namespace limpid

@@ -1,0 +1,288 @@
+#include <algorithm>
+#include <utility>
+#include <array>
+#include <format>
+#include <set>
+
+#include "limpid/core/predict.hpp"
+#include "limpid/data/decimal.hpp"
+#include "limpid/data/text.hpp"
+#include "limpid/verbalize/metrics_text.hpp"
+#include "limpid/verbalize/phrases.hpp"
+#include "limpid/verbalize/rule_text.hpp"
+
+namespace limpid {
+namespace {
+
+constexpr std::size_t page_width = 100;
+
+struct Line {
+  std::string statement;
+  std::string comment;
+};
+using Paragraph = std::vector<Line>;
+
+/// Breaks a long statement where the parser lets it run on: after a comma, or inside a formula's brackets.
+void add_wrapped(Paragraph& lines, std::string_view statement, std::string comment = "") {
+  std::string line;
+  std::size_t start = 0;
+  const auto take_until = [&](std::size_t end) {
+    const std::string_view piece = statement.substr(start, end - start);
+    if (start > 0 && text_length(line) + text_length(piece) > page_width) {
+      lines.push_back({line, std::exchange(comment, "")});
+      line = std::string(statement.find_first_not_of(' ') + 7, ' ');
+    }
+    line += piece;
+    start = end;
+  };
+  char quote = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < statement.size(); ++i) {
+    const char c = statement[i];
+    if (quote != 0) {
+      i += c == '\\' ? 1 : 0;
+      if (c == quote) quote = 0;
+      continue;
+    }
+    if (c == '"' || c == '`') quote = c;
+    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+    const bool in_formula = depth == 1 && statement.find(" * ", i) != std::string_view::npos && statement[0] != ' ';
+    if (c == ',') take_until(i + 1);
+    if (in_formula && (statement.substr(i, 3) == " + " || statement.substr(i, 3) == " - ")) take_until(i);
+  }
+  take_until(statement.size());
+  lines.push_back({line, std::move(comment)});
+}
+
+std::string render(const Paragraph& lines) {
+  std::size_t column = 0;
+  for (const Line& line : lines) {
+    const std::size_t length = text_length(line.statement);
+    if (!line.comment.empty() && length <= page_width - 16) column = std::max(column, length);
+  }
+  std::string text;
+  for (const Line& line : lines) {
+    if (line.comment.empty()) {
+      text += line.statement + '\n';
+    } else {
+      text += (line.statement.empty() ? "" : padded(line.statement, column) + "  ") + "# " + line.comment + '\n';
+    }
+  }
+  return text;
+}
+
+class Printer {
+ public:
+  explicit Printer(const Model& model) : model_{model}, network_{model.network}, phrases_{model} {}
+
+  [[nodiscard]] std::string print() const {
+    std::vector<Paragraph> paragraphs{heading(), {}};
+    for (const std::string& column : phrases_.undeclared_dates()) {
+      paragraphs.back().push_back({std::format("column {} holds dates", format_name(column))});
+    }
+    for (const UnitId id : phrases_.defined()) paragraphs.push_back(definition(network_[id]));
+    for (const Target& target : model_.targets) std::ranges::move(section(target), std::back_inserter(paragraphs));
+    paragraphs.push_back(missing_values());
+
+    std::vector<std::string> texts;
+    for (const Paragraph& paragraph : paragraphs) {
+      if (!paragraph.empty()) texts.push_back(render(paragraph));
+    }
+    return joined(texts, "\n");
+  }
+
+ private:
+  [[nodiscard]] Paragraph heading() const {
+    std::vector<std::string> names;
+    names.reserve(model_.targets.size());
+    for (const Target& target : model_.targets) names.push_back(format_name(target.name));
+    const std::size_t used = model_.inputs().size();
+    const auto& measured = model_.measured;
+    const std::string columns = measured ? std::format("{} of {}", used, counted(measured->columns_offered, "column")) : counted(used, "column");
+    Paragraph lines{{.comment = std::format("{}, from {}, in {}", joined(names, " and "), columns, counted(model_.terms(), "term"))}};
+    if (!measured) return lines;
+    if (measured->estimates.empty()) lines.push_back({.comment = "Not measured on unseen rows."});
+    for (std::size_t t = 0; t < measured->estimates.size(); ++t) {
+      lines.push_back({.comment = (names.size() > 1 ? names[t] + ": " : "") + to_text(measured->estimates[t], model_.targets[t].task)});
+    }
+    if (model_.terms() == 0 && !measured->estimates.empty()) {
+      lines.push_back({.comment = "No rule was found that does better than a constant answer."});
+    }
+    return lines;
+  }
+
+  [[nodiscard]] std::string coverage(UnitId id) const {
+    if (!model_.measured) return "";
+    const auto share = model_.measured->coverage.find(id);
+    return share == model_.measured->coverage.end() ? "" : format_percent(share->second) + " of rows";
+  }
+
+  [[nodiscard]] Paragraph sum_block(std::string header, const Unit& unit) const {
+    std::vector<std::string> weights{format_signed(unit.bias)};
+    for (const Link& link : unit.links) weights.push_back(format_signed(link.weight));
+    const bool shows_bias = unit.bias != 0 || unit.links.empty();
+    const std::size_t width = std::ranges::max(weights, {}, &std::string::size).size();
+    Paragraph lines{{std::move(header)}};
+    if (shows_bias) lines.push_back({std::format("    {:{}} always", weights[0], width)});
+    for (std::size_t i = 0; i < unit.links.size(); ++i) {
+      const UnitId source = unit.links[i].source;
+      add_wrapped(lines, std::format("    {:{}} {}", weights[i + 1], width, phrases_.term(source)), coverage(source));
+    }
+    return lines;
+  }
+
+  [[nodiscard]] Paragraph condition_block(Line header, const Unit& unit) const {
+    Paragraph lines{std::move(header)};
+    for (const Link& link : unit.links) add_wrapped(lines, "    " + phrases_.reference(link.source), coverage(link.source));
+    return lines;
+  }
+
+  /// An operand of a formula: a name, [a condition] or (anything else).
+  [[nodiscard]] std::string bracketed(const Unit& unit, const std::string& text) const {
+    if (unit.is_condition()) return '[' + text + ']';
+    return unit.activation == Activation::linear ? text : '(' + text + ')';
+  }
+
+  [[nodiscard]] std::string formula(const Unit& unit) const {
+    std::string sum = format_number(unit.bias);
+    for (const Link& link : unit.links) {
+      const std::string source = phrases_.reference(link.source);
+      sum += std::format(" {} {} * {}", link.weight < 0 ? '-' : '+', format_number(std::abs(link.weight)),
+                         phrases_.is_defined(link.source) ? source : bracketed(network_[link.source], source));
+    }
+    if (takes_shape(unit.activation)) sum += ", " + format_number(unit.shape);
+    return std::format("{}({})", activation_names[unit.activation], sum);
+  }
+
+  [[nodiscard]] Paragraph definition(const Unit& unit) const {
+    const std::string name = phrases_.reference(unit.id);
+    if (phrases_.quorum(unit)) {
+      return condition_block({std::format("syndrome {} if {}:", name, phrases_.quorum_words(unit)), coverage(unit.id)}, unit);
+    }
+    if (phrases_.is_count(unit)) return condition_block({std::format("count {} of:", name)}, unit);
+    Paragraph lines;
+    if (const auto phrase = phrases_.in_place(unit.id)) {
+      const bool holds = unit.is_condition();
+      add_wrapped(lines, holds ? std::format("syndrome {} if {}", name, *phrase) : name + " = " + bracketed(unit, *phrase), coverage(unit.id));
+    } else if (unit.activation == Activation::linear) {
+      lines = sum_block(std::format("score {}:", name), unit);
+    } else {
+      add_wrapped(lines, name + " = " + formula(unit));
+    }
+    return lines;
+  }
+
+  [[nodiscard]] Paragraph rule_list(const Target& target, const IfThenList& list) const {
+    const std::string name = format_name(target.name);
+    const auto answer = [&](std::size_t answer_class, std::size_t rule) {
+      const std::string chance = target.certainties.empty() ? "" : std::format(" (chance {}%)", format_number(target.certainties[rule]));
+      return std::format("{} is {}{}", name, in_quotes(target.classes[answer_class]), chance);
+    };
+    std::set answered{list.otherwise};
+    for (const auto& rule : list.rules) answered.insert(rule.answer);
+    Paragraph lines;
+    if (answered.size() < target.classes.size()) {
+      add_wrapped(lines, std::format("{} is one of {}", name, listed(target.classes, target.classes.size())));
+    }
+    for (std::size_t i = 0; i < list.rules.size(); ++i) {
+      const auto& [condition, answer_class] = list.rules[i];
+      add_wrapped(lines, (i == 0 ? "if " : "else if ") + phrases_.reference(condition), coverage(condition));
+      lines.push_back({"    then " + answer(answer_class, i)});
+    }
+    lines.push_back({(list.rules.empty() ? "" : "otherwise ") + answer(list.otherwise, list.rules.size())});
+    return lines;
+  }
+
+  /// The chance at a few totals that can occur.
+  [[nodiscard]] Paragraph chance_table(const Target& target, const Odds& odds) const {
+    const Unit& output = network_[target.outputs[0]];
+    double least = output.bias;
+    double most = output.bias;
+    for (const Link& link : output.links) {
+      if (network_[link.source].is_condition()) {
+        (link.weight < 0 ? least : most) += link.weight;
+      } else {
+        least = -(most = std::numeric_limits<double>::infinity());
+      }
+    }
+    std::set<double> totals;
+    for (const double doublings : {-5.0, -3.0, -1.5, 0.0, 1.5, 3.0, 5.0}) {
+      const double total = round_to_power(odds.even_at + doublings * odds.doubling, std::min(0, leading_power(8 * odds.doubling)));
+      totals.insert(std::clamp(total, least, most));
+    }
+    Paragraph lines{{.comment = "points"}, {.comment = "chance"}};
+    for (const double total : totals) {
+      std::array<double, 2> chances{};
+      chances_of(target, {&total, 1}, chances);
+      const std::string points = format_number(total);
+      const std::size_t width = std::max<std::size_t>(points.size() + 2, 6);
+      lines[0].comment += std::format("{:>{}}", points, width);
+      lines[1].comment += std::format("{:>{}}", std::format("{:.0f}%", std::clamp(100 * chances[1], 1.0, 99.0)), width);
+    }
+    return lines;
+  }
+
+  [[nodiscard]] Paragraph cutoff_decision(const Target& target) const {
+    Paragraph lines{{std::format("{} is {} if points >= {}, otherwise {}", format_name(target.name), in_quotes(target.classes[1]),
+                                 format_number(target.cutoff), in_quotes(target.classes[0]))}};
+    if (const auto& odds = target.odds) {
+      lines.push_back({std::format("the odds are even at {} points and double every {}", format_number(odds->even_at), format_number(odds->doubling))});
+      std::ranges::move(chance_table(target, *odds), std::back_inserter(lines));
+    }
+    return lines;
+  }
+
+  [[nodiscard]] static Paragraph contest_decision(const Target& target) {
+    Paragraph lines{{format_name(target.name) + " is the one with the most points", "a tie goes to the first"}};
+    if (const auto& odds = target.odds) {
+      lines.push_back({std::format("the odds double every {} points of lead", format_number(odds->doubling))});
+      for (std::size_t k = 0; k < odds->factors.size(); ++k) {
+        lines.push_back({std::format("the odds of {} count {} times", in_quotes(target.classes[k]), format_number(odds->factors[k]))});
+      }
+    }
+    return lines;
+  }
+
+  [[nodiscard]] std::vector<Paragraph> section(const Target& target) const {
+    const std::string name = format_name(target.name);
+    const Unit& first = network_[target.outputs[0]];
+    if (const auto& growth = target.growth) {
+      return {sum_block("points:", first),
+              {{std::format("{} is {}, doubled for every {} points, at most {}", name, format_number(growth->base),
+                            format_number(growth->doubling), format_number(growth->most))}}};
+    }
+    if (target.task == Task::numbers) return {sum_block(name + " is the sum of:", first)};
+    if (const auto list = if_then_list(network_, target); list && !target.odds) return {rule_list(target, *list)};
+
+    std::vector<Paragraph> paragraphs;
+    for (std::size_t k = 0; k < target.outputs.size(); ++k) {
+      const std::string& label = target.classes[target.has_cutoff() ? 1 : k];
+      paragraphs.push_back(sum_block(std::format("points for {}:", in_quotes(label)), network_[target.outputs[k]]));
+    }
+    paragraphs.push_back(target.has_cutoff() ? cutoff_decision(target) : contest_decision(target));
+    return paragraphs;
+  }
+
+  [[nodiscard]] Paragraph missing_values() const {
+    std::vector<std::string> names;
+    for (const std::string& input : model_.inputs()) {
+      if (model_.column(input).has_missing) names.push_back(format_name(input));
+    }
+    if (names.empty()) return {};
+    return {{.comment = std::format("Missing in some training rows: {}.", joined(names, ", "))},
+            {.comment = "A missing value adds no points, and fails any test that does not say \"missing\"."}};
+  }
+
+  const Model& model_;
+  const Network& network_;
+  Phrases phrases_;
+};
+
+}  // namespace
+
+std::string to_rule_text(const Model& model) {
+  validate(model);
+  return Printer{model}.print();
+}
+
+}  // namespace limpid
