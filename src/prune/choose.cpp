@@ -15,7 +15,6 @@ Verdict judge(const Problem& problem, const Model& model, std::span<const Row> r
     const std::size_t classes = target.column.spec.labels.size();
     Tally& tally = verdict.tallies[t];
     double loss = 0;
-    double log_loss = 0;
     double balanced_weight = 1e-300;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Row row = rows[i];
@@ -37,7 +36,6 @@ Verdict judge(const Problem& problem, const Model& model, std::span<const Row> r
           const double miss = answers[t].chances[i * classes + k] - (k == truth ? 1 : 0);
           row_loss += miss * miss;
         }
-        if (KNOB(dump, 0)) log_loss -= std::log(std::max(answers[t].chances[i * classes + truth], 1e-3));
       }
       tally.weight += weight;
       tally.squared_weight += weight * weight;
@@ -47,7 +45,6 @@ Verdict judge(const Problem& problem, const Model& model, std::span<const Row> r
       balanced_weight += problem.balanced_weight(target, row);
     }
     verdict.loss += loss / balanced_weight / answers.size();
-    verdict.log_loss += log_loss / balanced_weight;
   }
   return verdict;
 }
@@ -71,11 +68,9 @@ Verdict pooled(std::span<const Verdict> folds) {
       own += fold.tallies[t].weight;
     }
     all.loss += own * fold.loss;
-    all.log_loss += own * fold.log_loss;
     weight += own;
   }
   all.loss /= weight;
-  all.log_loss /= weight;
   return all;
 }
 
@@ -89,13 +84,37 @@ Estimate to_estimate(const Tally& tally, Task task) {
   return {.score = 1 - error / variance, .standard_error = standard_error / variance};
 }
 
-std::size_t choose_size(std::span<const double> terms, std::span<const Verdict> verdicts, double thrift) {
-  std::size_t best = 0;
-  const auto cost = [&](std::size_t i) { return verdicts[i].loss + thrift * std::log2(terms[i] + 1); };
-  for (std::size_t i = 1; i < terms.size(); ++i) {
-    if (cost(i) < cost(best)) best = i;
+Choice choose(const Contest& contest, double thrift, std::optional<std::size_t> without_fold) {
+  Choice best;
+  double least = std::numeric_limits<double>::infinity();
+  for (std::size_t search = 0; search < contest.size(); ++search) {
+    const std::vector<Contender>& sizes = contest[search];
+    std::vector<double> losses;
+    std::vector<double> costs;
+    for (const Contender& contender : sizes) {
+      std::vector<Verdict> folds = contender.folds;
+      if (without_fold) folds.erase(folds.begin() + *without_fold);
+      losses.push_back(pooled(folds).loss);
+      // Held-out rows are few, so what the training loss leads one to expect gets a say.
+      costs.push_back(std::lerp(losses.back(), contender.expected_loss, KNOB(blend, 0.5)) + thrift * std::log2(contender.terms + 1));
+    }
+    const std::size_t size = std::ranges::min_element(costs) - costs.begin();
+    // Between searches only held-out rows can judge. The next size up steadies their verdict.
+    const double loss = (2 * losses[size] + losses[std::min(size + 1, sizes.size() - 1)]) / 3;
+    const double cost = loss * (search == 0 ? 1 : KNOB(fambias, 1.0)) + thrift * std::log2(sizes[size].terms + 1);
+    if (cost < least) std::tie(least, best) = std::pair{cost, Choice{search, size}};
   }
   return best;
+}
+
+Verdict verdict_on_choosing(const Contest& contest, double thrift) {
+  const std::size_t count = contest[0][0].folds.size();
+  std::vector<Verdict> verdicts;
+  for (std::size_t fold = 0; fold < count; ++fold) {
+    const Choice choice = choose(contest, thrift, count > 1 ? std::optional{fold} : std::nullopt);
+    verdicts.push_back(contest[choice.search][choice.size].folds[fold]);
+  }
+  return pooled(verdicts);
 }
 
 }  // namespace limpid

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -26,7 +27,6 @@ struct Verdict {
   /// The mean Brier score or squared error, with balancing, averaged over the targets. It tells sizes apart with much
   /// less noise than counting mistakes does.
   double loss = 0;
-  double log_loss = 0;
 
   std::vector<Tally> tallies;
 };
@@ -48,7 +48,28 @@ struct HeldOut {
 /// Accuracy or R², with its standard error.
 [[nodiscard]] Estimate to_estimate(const Tally& tally, Task task);
 
-/// The index of the size with the best held-out loss, once each doubling of the terms has paid `thrift`.
-[[nodiscard]] std::size_t choose_size(std::span<const double> terms, std::span<const Verdict> verdicts, double thrift);
+/// One size of one search, as the fit to all rows and each fold found it.
+struct Contender {
+  std::size_t terms = 0;
+
+  /// The held-out loss to be expected from the training loss and the number of terms alone.
+  double expected_loss = 0;
+
+  std::vector<Verdict> folds;
+};
+
+/// For each size of the ladder. The first search is the plain one, which the others have to beat clearly.
+using Contest = std::vector<std::vector<Contender>>;
+
+struct Choice {
+  std::size_t search = 0;
+  std::size_t size = 0;
+};
+
+/// The best held-out loss, once each doubling of the terms has paid `thrift`. One fold may be left out.
+[[nodiscard]] Choice choose(const Contest& contest, double thrift, std::optional<std::size_t> without_fold = std::nullopt);
+
+/// Each fold's verdict on what the other folds would have chosen, so that choosing does not flatter the estimate.
+[[nodiscard]] Verdict verdict_on_choosing(const Contest& contest, double thrift);
 
 }  // namespace limpid

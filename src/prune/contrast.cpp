@@ -22,7 +22,10 @@ struct Cut {
 class Cutter {
  public:
   Cutter(Workshop& shop, const Draft& draft) : shop_{shop}, draft_{draft}, plan_{draft.plan}, near_{shop.neighbourhood(draft.plan)} {
-    for (std::size_t i = 0; i < near_.slots.size(); ++i) near_.quadratic.release(i);
+    find_anchors();
+    for (std::size_t i = 0; i < near_.slots.size(); ++i) {
+      if (!anchors_.contains(near_.slots[i])) near_.quadratic.release(i);
+    }
     list_members();
   }
 
@@ -45,7 +48,7 @@ class Cutter {
 
   /// Makes the cheapest cuts without retraining between them.
   Draft batch(std::size_t terms) {
-    for (bool first = true; extent_of(plan_).terms > terms; first = false) {
+    for (bool first = true; shop_.extent(plan_).terms > terms; first = false) {
       const Cut cut = ranked_cuts().front();
       if (!cut.index && !first) break;
       make(cut, plan_, near_);
@@ -55,6 +58,37 @@ class Cutter {
   }
 
  private:
+  /// A weighted sum can grow as the weights on it shrink, which would make those look free to cut.
+  /// So each sum's strongest use is held, and goes only with the whole sum.
+  void find_anchors() {
+    std::map<std::size_t, Slot> strongest;
+    for (const Slot slot : near_.slots) {
+      if (slot.is_bias() || plan_.term(slot).signal) continue;
+      const std::size_t sum = sum_behind(plan_, plan_.term(slot).node);
+      if (is_count(plan_, sum)) continue;
+      Slot& known = strongest.try_emplace(sum, slot).first->second;
+      if (std::abs(plan_.weight(slot)) > std::abs(plan_.weight(known))) known = slot;
+    }
+    for (const auto& [sum, slot] : strongest) anchors_[slot] = sum;
+  }
+
+  /// The weights inside a sum and its gates.
+  [[nodiscard]] std::vector<std::size_t> inner_weights(std::size_t sum) const {
+    std::vector<std::size_t> indices;
+    for (std::size_t i = 0; i < near_.slots.size(); ++i) {
+      if (near_.slots[i].node >= plan_.outputs && sum_behind(plan_, near_.slots[i].node) == sum) indices.push_back(i);
+    }
+    return indices;
+  }
+
+  void cut_uses(Plan& plan, Slot slot) const {
+    plan.term(slot).cut = true;
+    if (!anchors_.contains(slot)) return;
+    for (Node& output : std::span{plan.nodes}.first(plan.outputs)) {
+      for (Term& term : output.terms) term.cut |= !term.signal && sum_behind(plan, term.node) == anchors_.at(slot);
+    }
+  }
+
   void list_members() {
     std::vector<Shift> shifts;
     for (std::size_t node = plan_.outputs; node < plan_.nodes.size(); ++node) {
@@ -84,18 +118,18 @@ class Cutter {
     std::vector<bool> alive(plan_.nodes.size());
     for (const std::size_t node : plan_.order()) alive[node] = true;
     std::ranges::copy_if(members_, std::back_inserter(cuts), [&](const Cut& cut) { return alive[cut.slot.node]; });
-    const Extent whole = extent_of(plan_);
+    const Extent whole = shop_.extent(plan_);
     for (std::size_t i = 0; i < near_.slots.size(); ++i) {
       const Slot slot = near_.slots[i];
       if (slot.is_bias() || !alive[slot.node] || plan_.term(slot).cut) continue;
-      Term& term = plan_.term(slot);
-      double cost = shop_.settings.has(Stage::contrast) ? near_.quadratic.cost(i) : std::abs(term.weight);
+      const Term& term = plan_.term(slot);
+      double cost = anchors_.contains(slot) ? near_.quadratic.joint_cost(inner_weights(anchors_[slot])) : near_.quadratic.cost(i);
       if (term.signal) {
         cost -= leaf_of(term).charge;
       } else {
-        term.cut = true;
-        const Extent rest = extent_of(plan_);
-        term.cut = false;
+        trial_ = plan_;
+        cut_uses(trial_, slot);
+        const Extent rest = shop_.extent(trial_);
         cost = (cost - whole.charge + rest.charge) / std::max<std::size_t>(whole.terms - rest.terms, 1);
       }
       cuts.push_back({slot, i, false, cost});
@@ -104,10 +138,11 @@ class Cutter {
     return cuts;
   }
 
-  static void make(const Cut& cut, Plan& plan, Neighbourhood& near) {
+  void make(const Cut& cut, Plan& plan, Neighbourhood& near) const {
     if (!cut.index) return cut_member(plan, cut.slot, cut.lowers_quorum ? -1 : 0);
-    plan.term(cut.slot).cut = true;
-    near.quadratic.hold(*cut.index);
+    cut_uses(plan, cut.slot);
+    const auto anchor = anchors_.find(cut.slot);
+    for (const std::size_t index : anchor == anchors_.end() ? std::vector{*cut.index} : inner_weights(anchor->second)) near.quadratic.hold(index);
   }
 
   Draft settle(Plan plan, const Neighbourhood& near) {
@@ -124,16 +159,20 @@ class Cutter {
   Plan plan_;
   Neighbourhood near_;
   std::vector<Cut> members_;
+  std::map<Slot, std::size_t> anchors_;
+  Plan trial_;
 };
 
 }  // namespace
 
 Draft contrast(Workshop& shop, Draft draft, std::size_t terms) {
   const std::size_t tries = shop.settings.effort == Effort::quick ? 1 : KNOB(tries, 2);
-  while (draft.terms > terms && !shop.stopped()) {
+  while (draft.terms > terms && !shop.stopped() && shop.settings.has(Stage::contrast)) {
     const std::size_t step = std::min<std::size_t>(draft.terms - terms, draft.terms / KNOB(batchdiv, 8));
     Cutter cutter{shop, draft};
-    Draft smaller = step > 1 ? cutter.batch(draft.terms - step) : cutter.best_single(tries);
+    Draft smaller = step > 1 ? Cutter{cutter}.batch(draft.terms - step) : Draft{};
+    // A batch that costs a good share of what the draft knows has probably cut something vital.
+    if (smaller.cost() - draft.cost() > KNOB(batchloss, 0.1) * (shop.path.within(0).cost() - draft.cost()) + 5) smaller = cutter.best_single(tries);
     draft = shop.keep(std::move(smaller));
   }
   return draft;

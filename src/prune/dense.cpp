@@ -13,27 +13,6 @@ using Signals = std::vector<std::shared_ptr<const Signal>>;
 
 constexpr std::size_t most_categories_apart = 8;
 
-/// For each column, its most promising finding on its own, best first.
-std::vector<Finding> screen_columns(Workshop& shop) {
-  shop.run(shop.constant().plan);
-  std::vector<Floats> first;
-  std::vector<Floats> second;
-  shop.engine.row_derivatives(first, second);
-  std::vector<Site> sites;
-  for (std::size_t output = 0; output < first.size(); ++output) sites.push_back({std::move(first[output]), std::move(second[output])});
-  std::vector<Axis> axes;
-  std::vector<Finding> best;
-  for (const SampleColumn& column : shop.sample.columns) {
-    best.push_back({.axis = axes.size()});
-    axes.push_back({&column.bins, &column});
-  }
-  for (Finding& finding : scan(sites, axes, shop.sample.rows.size())) {
-    if (finding.gain > best[finding.axis].gain) best[finding.axis] = std::move(finding);
-  }
-  std::ranges::stable_sort(best, std::greater{}, &Finding::gain);
-  return best;
-}
-
 void encode_column(Workshop& shop, const Finding& finding, Signals& signals) {
   const SampleColumn& column = shop.sample.columns[finding.axis];
   const std::size_t count = column.values.size();
@@ -53,19 +32,15 @@ void encode_column(Workshop& shop, const Finding& finding, Signals& signals) {
   }
 }
 
-/// Cuts all but the `kept` links that carry most to the outputs.
-void cut_weakest(Workshop& shop, Plan& plan, std::size_t kept) {
-  shop.run(plan);
-  const std::size_t rows = shop.engine.all_rows().rows;
-  std::map<const float*, double> spreads;
-  const auto spread = [&](const float* values) {
+/// Cuts all but the `kept` links that carry most to the outputs. The signals are centred.
+void cut_weakest(Engine& engine, Plan& plan, std::size_t kept) {
+  const Batch batch{0, std::min<std::size_t>(engine.all_rows().rows, 2048)};
+  engine.forward(batch);
+  std::map<const float*, Spread> spreads;
+  const auto spread = [&](const Term& term) {
+    const float* values = term.signal ? term.signal->values.data() : engine.values(term.node);
     const auto [entry, added] = spreads.try_emplace(values);
-    if (added) {
-      float squares = 0;
-      kernels().cross({&values, 1}, {&values, 1}, rows, &squares, 1, false);
-      const double mean = kernels().sum(values, rows) / rows;
-      entry->second = std::sqrt(std::max(squares / rows - mean * mean, 0.0));
-    }
+    if (added) entry->second = spread_of({values, batch.rows}, batch.rows);
     return entry->second;
   };
   std::vector<double> reach(plan.nodes.size());
@@ -73,7 +48,7 @@ void cut_weakest(Workshop& shop, Plan& plan, std::size_t kept) {
   for (std::size_t node = 0; node < plan.nodes.size(); ++node) {
     for (std::size_t place = 1; place <= plan.nodes[node].terms.size(); ++place) {
       const Term& term = plan.term({node, place});
-      const double strength = std::abs(term.weight) * spread(term.signal ? term.signal->values.data() : shop.engine.values(term.node));
+      const double strength = std::abs(term.weight) * spread(term).deviation;
       // A hidden unit passes on only part of what it is given.
       if (!term.signal && strength > 0) reach[term.node] = std::hypot(reach[term.node], KNOB(pass, 0.6) * term.weight);
       strengths.emplace_back(node < plan.outputs ? strength : strength * reach[node], Slot{node, place});
@@ -83,11 +58,59 @@ void cut_weakest(Workshop& shop, Plan& plan, std::size_t kept) {
   for (std::size_t i = 0; i < strengths.size(); ++i) {
     if (i < kept && strengths[i].first > 1e-3) continue;
     Term& term = plan.term(strengths[i].second);
-    const float* values = term.signal ? term.signal->values.data() : shop.engine.values(term.node);
-    plan.nodes[strengths[i].second.node].bias += term.weight * kernels().sum(values, rows) / rows;
+    plan.nodes[strengths[i].second.node].bias += term.weight * spread(term).mean;
     term.cut = true;
   }
   plan.compact();
+}
+
+/// A leaf with its mean taken off, which gradient descent needs. Conditions are stretched to the size of amounts.
+struct Centred : Signal {
+  std::shared_ptr<const Signal> leaf;
+  float mean = 0;
+  float stretch = 1;
+};
+
+std::shared_ptr<const Signal> centred(const std::shared_ptr<const Signal>& leaf, std::size_t rows) {
+  auto signal = std::make_shared<Centred>(*leaf, leaf, kernels().sum(leaf->values.data(), leaf->values.size()) / rows,
+                                          leaf_of({.signal = leaf}).feature.is_condition() ? 2 : 1);
+  for (float& value : std::span{signal->values}.first(rows)) value = (value - signal->mean) * signal->stretch;
+  return signal;
+}
+
+void restore_leaves(Plan& plan) {
+  for (Node& node : plan.nodes) {
+    for (Term& term : node.terms) {
+      if (!term.signal) continue;
+      const auto& signal = static_cast<const Centred&>(*term.signal);
+      term.weight *= signal.stretch;
+      node.bias -= term.weight * signal.mean;
+      term.signal = signal.leaf;
+    }
+  }
+}
+
+/// One hidden layer, with skip links, over the most promising columns.
+Plan dense_plan(Workshop& shop, Random& random) {
+  Signals signals;
+  for (const Finding& finding : screen_columns(shop)) {
+    if (signals.size() < KNOB(inputs, 100)) encode_column(shop, finding, signals);
+  }
+  for (auto& signal : signals) signal = centred(signal, shop.sample.rows.size());
+  const Layers layers{.hidden = {static_cast<std::size_t>(KNOB(hidden, 16))},
+                      .activation = shop.settings.form == Form::formula ? Activation::tanh : Activation::hinge,
+                      .skip_links = true};
+  return layered_plan(signals, layers, shop.goal.outputs(), random);
+}
+
+/// Whole epochs that make at least `steps` steps.
+OptimiserOptions adam_for(const Workshop& shop, double steps, Random& random) {
+  const std::size_t rows = shop.sample.rows.size();
+  const std::size_t batch_rows = std::clamp<std::size_t>(padded_rows(rows / KNOB(batches, 8)), row_block, KNOB(maxbatch, 128));
+  return {.epochs = static_cast<std::size_t>(std::ceil(steps * batch_rows / rows)),
+          .batch_rows = batch_rows,
+          .seed = random.bits(),
+          .after_epoch = [&shop] { return !shop.stopped(); }};
 }
 
 std::size_t count_links(const Plan& plan) {
@@ -104,40 +127,53 @@ void split_units(Plan& plan) {
 
 }  // namespace
 
-Draft train_network(Workshop& shop, std::size_t links, std::uint64_t seed) {
+Goal teach(Workshop& shop, std::uint64_t seed) {
+  constexpr float teacher_share = 0.5F;
   const std::size_t rows = shop.sample.rows.size();
-  const std::size_t outputs = shop.sample.goal.outputs();
-  Signals signals;
-  for (const Finding& finding : screen_columns(shop)) {
-    if (signals.size() < KNOB(inputs, 100)) encode_column(shop, finding, signals);
-  }
   Random random{seed};
-  const Layers layers{.hidden = {static_cast<std::size_t>(KNOB(hidden, 12))},
-                      .activation = shop.settings.form == Form::formula ? Activation::tanh : Activation::hinge,
-                      .skip_links = true};
-  Plan plan = layered_plan(signals, layers, outputs, random);
+  Engine engine{shop.goal, Engine::Units::plain};
+  const Plan plan = dense_plan(shop, random);
+  engine.load(plan);
+  OptimiserOptions options = adam_for(shop, KNOB(tsteps, 400), random);
+  options.penalty = {.l1 = 0.07 * std::sqrt(rows), .l2 = 5};
+  options.first_rate = 0.03;
+  optimise(engine, options);
+  engine.forward();
 
-  const std::size_t batch_rows = std::clamp<std::size_t>(padded_rows(rows / KNOB(batches, 8)), row_block, KNOB(maxbatch, 128));
-  const double steps = KNOB(steps, 600);
-  const auto epochs = [&](double share) { return static_cast<std::size_t>(std::ceil(share * steps * batch_rows / rows)); };
-  OptimiserOptions options{.penalty = {.l1 = KNOB(l1, 0.06) * std::sqrt(rows)},
-                           .first_rate = KNOB(rate, 0.04),
-                           .batch_rows = batch_rows,
-                           .after_epoch = [&] { return !shop.stopped(); }};
-  Engine engine{shop.sample.goal, Engine::Units::plain};
-  constexpr int phases = 4;
-  const double first_links = count_links(plan);
-  for (int phase = 1; phase <= phases && !shop.stopped(); ++phase) {
-    options.epochs = epochs(phase == 1 ? KNOB(firstshare, 0.55) : (1 - KNOB(firstshare, 0.55)) / (phases - 1));
-    options.last_rate = options.first_rate / 2;
-    options.seed = random.bits();
-    engine.load(plan);
-    optimise(engine, options);
-    engine.store(plan);
-    options.first_rate = KNOB(rate, 0.04) / 2;
-    const double halfway = std::sqrt(first_links * links);
-    cut_weakest(shop, plan, links * std::pow(std::max(halfway / links, 1.0), (phases - phase) / (phases - 1.0)));
+  Goal taught = shop.goal;
+  std::size_t output = 0;
+  for (Head& head : taught.heads) {
+    for (Floats& truth : head.truth) {
+      const float* answers = engine.expected(output++);
+      for (std::size_t row = 0; row < rows; ++row) truth[row] += teacher_share * (answers[row] - truth[row]);
+    }
   }
+  return taught;
+}
+
+Draft train_network(Workshop& shop, std::size_t links, std::uint64_t seed) {
+  Random random{seed};
+  Plan plan = dense_plan(shop, random);
+  const double steps = shop.settings.effort == Effort::quick ? KNOB(qsteps, 300) : KNOB(steps, 600);
+  Engine engine{shop.goal, Engine::Units::plain};
+  // The penalty comes late, or it would silence the hidden units before they had found anything.
+  struct Phase {
+    double share, l1, first_rate, last_rate, surplus;
+  };
+  const double first_links = count_links(plan);
+  const double l1 = KNOB(l1, 0.04);
+  for (const Phase& phase : {Phase{KNOB(warm, 0.2), l1 * KNOB(warml1, 0.1), 1, 1, 1}, Phase{KNOB(second, 0.35), l1, 1, 0.5, 0.6}, Phase{0.15, l1, 0.5, 0.3, 0.35},
+                             Phase{0.15, l1, 0.5, 0.3, 0.15}, Phase{0.15, l1, 0.5, 0.2, 0}}) {
+    OptimiserOptions options = adam_for(shop, phase.share * steps, random);
+    options.penalty.l1 = phase.l1 * std::sqrt(shop.sample.rows.size());
+    options.first_rate = KNOB(rate, 0.06) * phase.first_rate;
+    options.last_rate = KNOB(rate, 0.06) * phase.last_rate;
+    engine.load(plan);
+    double l = optimise(engine, options).loss; TRACE(" [%zu:%.0f/%.0f]", count_links(plan), engine.forward(), l);
+    engine.store(plan);
+    if (phase.surplus < 1) cut_weakest(engine, plan, links * std::pow(std::max(first_links / links, 1.0), phase.surplus));
+  }
+  restore_leaves(plan);
   split_units(plan);
   return shop.refit(std::move(plan), 4);
 }

@@ -6,21 +6,36 @@
 
 namespace limpid {
 
-Extent extent_of(const Plan& plan) {
+Extent extent_of(const Plan& plan, double price) {
   Extent extent;
-  const std::vector<std::size_t> order = plan.order();
-  std::size_t links_between_nodes = 0;
-  for (const std::size_t index : order) {
-    const Node& node = plan.nodes[index];
+  std::vector<bool> used(plan.nodes.size());
+  const auto add_leaves = [&](const Node& node, double charge) {
     for (const Term& term : node.terms) {
-      if (term.cut) continue;
-      ++(term.signal ? extent.terms : links_between_nodes);
-      if (term.signal) extent.charge += leaf_of(term).charge + (index >= plan.outputs ? (term.fixed ? KNOB(mcharge, 0.7) : KNOB(wcharge, 0.5)) : 0);
+      if (term.cut || !term.signal) continue;
+      ++extent.terms;
+      extent.charge += leaf_of(term).charge + charge;
     }
-    // A gate has a threshold and a weight of its own that no term pays for, and it is harder to read.
-    if (index >= plan.outputs && node.activation != Activation::linear) extent.charge += is_step(node.activation) ? 0.5 : KNOB(gcharge, 3);
+  };
+  for (const Node& output : std::span{plan.nodes}.first(plan.outputs)) {
+    add_leaves(output, 0);
+    for (const Term& term : output.terms) {
+      if (term.cut || term.signal) continue;
+      const std::size_t sum = sum_behind(plan, term.node);
+      const Activation activation = plan.nodes[term.node].activation;
+      const bool count = is_count(plan, sum);
+      // A gate has a threshold and a weight of its own that no term pays for.
+      if (!used[term.node] && sum != term.node) {
+        extent.charge += is_step(activation) ? 0.5 : KNOB(gcharge, 2) + KNOB(gburden, 1) * price;
+        if (used[sum]) extent.charge += KNOB(reburden, 2) * price + KNOB(recharge, 2);
+      }
+      if (used[sum]) {
+        ++extent.terms;
+      } else {
+        add_leaves(plan.nodes[sum], count ? KNOB(mcharge, 0.7) : KNOB(wcharge, 0.5));
+      }
+      used[term.node] = used[sum] = true;
+    }
   }
-  extent.terms += links_between_nodes - (order.size() - plan.outputs);
   return extent;
 }
 
@@ -71,14 +86,9 @@ void Path::merge(const Path& other) {
   for (const Draft& draft : other.by_terms_) offer(draft);
 }
 
-const Draft& Path::within(std::size_t terms) const {
-  // A term that gains less than a quarter of a nat does nothing but lengthen the text.
+const Draft& Path::within(std::size_t terms, double price) const {
   const auto allowed = std::span{by_terms_}.first(std::min(terms + 1, by_terms_.size()));
-  return *std::ranges::min_element(allowed, {}, [](const Draft& draft) { return draft.cost() + 0.25 * draft.terms; });
-}
-
-const Draft& Path::at_price(double price) const {
-  return *std::ranges::min_element(by_terms_, {}, [&](const Draft& draft) { return draft.cost() + price * draft.terms; });
+  return *std::ranges::min_element(allowed, {}, [&](const Draft& draft) { return draft.cost() + price * draft.terms; });
 }
 
 }  // namespace limpid

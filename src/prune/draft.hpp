@@ -33,7 +33,8 @@ struct Extent {
 };
 
 /// Terms as `count_terms` counts them in the finished network, and the charges for everything that was chosen freely.
-[[nodiscard]] Extent extent_of(const Plan& plan);
+/// Whatever is harder to read than its terms suggest is charged some more terms at `price`.
+[[nodiscard]] Extent extent_of(const Plan& plan, double price);
 
 [[nodiscard]] inline bool is_sum(const Plan& plan, std::size_t node) {
   return node >= plan.outputs && plan.nodes[node].activation == Activation::linear;
@@ -74,11 +75,9 @@ class Path {
   void offer(const Draft& draft);
   void merge(const Path& other);
 
-  /// The best with at most this many terms. Some draft without terms must have been offered.
-  [[nodiscard]] const Draft& within(std::size_t terms) const;
-
-  /// The best when each term costs `price`.
-  [[nodiscard]] const Draft& at_price(double price) const;
+  /// The best with at most this many terms, when each costs `price`. Some draft without terms must have been offered.
+  /// By default, a term that gains less than a quarter of a nat does nothing but lengthen the text.
+  [[nodiscard]] const Draft& within(std::size_t terms, double price = 0.25) const;
 
  private:
   std::vector<Draft> by_terms_;

@@ -78,7 +78,7 @@ Feature category_set(const Sample& sample, std::size_t column, const std::vector
   return feature;
 }
 
-double threshold_charge(std::size_t places) { return KNOB(tcharge, 0.6) * std::log(std::max<double>(places, 1)); }
+double threshold_charge(std::size_t places) { return KNOB(tcharge, 0.8) * std::log(std::max<double>(places, 1)); }
 
 double charge_of(const Feature& feature, const Sample& sample) {
   const SampleColumn& column = sample.columns[feature.column];
@@ -113,12 +113,9 @@ std::shared_ptr<const Leaf> make_leaf(const Feature& feature, const Sample& samp
     return leaf;
   }
   leaf->scale = fill_amount(feature, column, values);
-  float squares = 0;
-  kernels().cross({&values, 1}, {&values, 1}, rows, &squares, 1, false);
-  const double mean = kernels().sum(values, rows) / sample.rows.size();
-  const double variance = std::max(squares / sample.rows.size() - mean * mean, mean * mean / 100);
-  if (variance > 1e-36) {
-    const float factor = 1 / std::sqrt(variance);
+  const Spread spread = spread_of(leaf->values, sample.rows.size());
+  if (const double size = std::max(spread.deviation, std::abs(spread.mean) / 10); size > 1e-18) {
+    const float factor = 1 / size;
     kernels().combine({&values, 1}, {&factor, 0, 0}, {&values, 1}, rows, false);
     leaf->scale /= factor;
   }

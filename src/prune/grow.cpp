@@ -77,16 +77,15 @@ class Round {
   std::optional<Draft> take_moves(std::size_t most_terms) {
     Neighbourhood near = survey();
     std::size_t taken = 0;
-    std::size_t failures = 0;
     double first_value = 0;
     const std::size_t most_moves = KNOB(moves, 2) + current_.terms / KNOB(movediv, 4);
-    while (taken < most_moves && failures < KNOB(fails, 2) && !shop_.stopped()) {
+    while (taken < most_moves && failed_additions_ < KNOB(fails, 2) && !shop_.stopped()) {
       const auto move = best_move(near, most_terms);
       if (!move || move->value < KNOB(stale, 0.25) * first_value) break;
       if (try_move(*move, near)) {
         if (taken++ == 0) first_value = move->value;
       } else {
-        ++failures;
+        ++(move->out ? failed_swaps_ : failed_additions_);
         failed_.emplace(move->in, move->out.value_or(move->in));
       }
     }
@@ -284,16 +283,16 @@ class Round {
     Term& term = plan_.term(slot);
     if (term.signal && slot.node < plan_.outputs) return {1, leaf_of(term).charge};
     term.cut = !term.cut;
-    const Extent other = extent_of(plan_);
+    const Extent other = shop_.extent(plan_);
     term.cut = !term.cut;
     return term.cut ? Extent{other.terms - whole.terms, other.charge - whole.charge} : Extent{whole.terms - other.terms, whole.charge - other.charge};
   }
 
   [[nodiscard]] std::optional<Move> best_move(const Neighbourhood& near, std::size_t most_terms) {
-    const Extent whole = extent_of(plan_);
+    const Extent whole = shop_.extent(plan_);
     const double price = shop_.price(whole.terms);
     std::vector<std::pair<std::size_t, Extent>> present;
-    for (std::size_t i = 0; i < near.slots.size() && shop_.settings.has(Stage::polish); ++i) {
+    for (std::size_t i = 0; i < near.slots.size() && shop_.settings.has(Stage::polish) && failed_swaps_ < KNOB(sfails, 2); ++i) {
       if (!near.slots[i].is_bias() && !plan_.term(near.slots[i]).cut) present.emplace_back(i, own_extent(near.slots[i], whole));
     }
     std::optional<Move> best;
@@ -308,9 +307,13 @@ class Round {
         if ((!best || value > best->value) && !failed_.contains({candidate.index, out.value_or(candidate.index)})) best = {candidate.index, out, value};
       };
       const double gain = near.quadratic.gain(candidate.index);
+      const bool may_add = whole.terms + in.terms <= most_terms;
       consider(std::nullopt, {}, gain);
       for (const auto& [out, freed] : present) {
-        if (near.slots[out] == candidate.rival || freed.terms == 1) consider(out, freed, near.quadratic.swap_gain(candidate.index, out));
+        if (near.slots[out] != candidate.rival && freed.terms != 1) continue;
+        // A term that still does much beside the newcomer is not being replaced by it.
+        const double swap_gain = near.quadratic.swap_gain(candidate.index, out);
+        if (!may_add || gain - swap_gain < KNOB(swapslack, 3) * price + freed.charge + KNOB(swapshare, 0.3) * gain) consider(out, freed, swap_gain);
       }
     }
     return best;
@@ -327,7 +330,8 @@ class Round {
     }
     Plan adjusted = plan;
     for (std::size_t i = 0; i < near.slots.size(); ++i) adjusted.weight(near.slots[i]) += after.quadratic.weight(i) - near.quadratic.weight(i);
-    const bool overshoots = !move.out && !(shop_.run(adjusted) < current_.loss);
+    const double promised = shop_.run(adjusted);
+    const bool overshoots = !(promised < current_.loss) && (!move.out || shop_.run(plan) < promised);
     Draft trial = shop_.refit(overshoots ? std::move(plan) : std::move(adjusted), KNOB(growiter, 4));
     const double added = static_cast<double>(trial.terms) - current_.terms;
     if (!(current_.cost() - trial.cost() > shop_.price(current_.terms) * (added == 0 ? 0.2 : added))) return false;
@@ -348,6 +352,8 @@ class Round {
   std::vector<Place> places_;
   std::vector<Candidate> candidates_;
   std::set<std::pair<std::size_t, std::size_t>> failed_;
+  std::size_t failed_additions_ = 0;
+  std::size_t failed_swaps_ = 0;
 };
 
 }  // namespace

@@ -125,15 +125,28 @@ bool is_soft_gate(const Plan& plan, std::size_t node) { return !is_sum(plan, nod
 
 }  // namespace
 
-Draft harden(Workshop& shop, Draft draft, bool all) {
+Draft harden_all(Workshop& shop, const Draft& draft) {
   Plan plan = draft.plan;
   shop.run(draft.plan);
   for (std::size_t node = plan.outputs; node < draft.plan.nodes.size(); ++node) {
     if (is_soft_gate(plan, node)) replace_gate(shop, plan, node, most_like(shop, plan, node));
   }
   if (shop.settings.form == Form::logic) harden_slopes(shop, plan);
-  (void)all;
   return retune(shop, shop.keep(shop.refit(std::move(plan), 10)));
+}
+
+Draft harden_some(Workshop& shop, Draft draft) {
+  const double price = shop.price(draft.terms);
+  const std::size_t nodes = draft.plan.nodes.size();
+  for (std::size_t node = draft.plan.outputs; node < nodes && !shop.stopped(); ++node) {
+    if (!is_soft_gate(draft.plan, node)) continue;
+    Plan plan = draft.plan;
+    shop.run(draft.plan);
+    replace_gate(shop, plan, node, most_like(shop, plan, node));
+    Draft trial = shop.refit(std::move(plan), 4);
+    if (trial.cost() + price * trial.terms < draft.cost() + price * draft.terms) draft = std::move(trial);
+  }
+  return shop.keep(std::move(draft));
 }
 
 }  // namespace limpid

@@ -56,6 +56,14 @@ std::vector<bool> best_members(const SampleColumn& column, const Feature& set, s
     total += costs[sorted[size - 1]];
     best = std::min(best, {total + column.set_charges[size], size});
   }
+  // A set stays as it is unless the change is worth something.
+  double present = 0;
+  for (std::size_t rank = 0; rank <= count; ++rank) {
+    members[rank] = rank < count ? set.members[column.values[rank]] : set.if_missing && column.has_missing;
+    present += members[rank] ? costs[rank] : 0;
+  }
+  if (best.first > present + column.set_charges[std::ranges::count(members, true)] - KNOB(sticky, 1)) return members;
+  members.assign(count + 1, false);
   for (std::size_t i = 0; i < best.second; ++i) members[sorted[i]] = true;
   return members;
 }

@@ -19,7 +19,7 @@ class Rounder {
  public:
   /// `tolerance` is the loss, in nats, that rounding may add.
   Rounder(Workshop& shop, const Plan& plan, double tolerance)
-      : shop_{shop}, result_{plan}, tolerance_{tolerance}, weight_count_{extent_of(plan).terms} {
+      : shop_{shop}, result_{plan}, tolerance_{tolerance}, weight_count_{shop.extent(plan).terms} {
     result_.list_new_weights();
   }
 
@@ -38,7 +38,7 @@ class Rounder {
       if (!is_sum(plan(), node)) round_each(near, indices_of(near, node, node + 1));
     }
     std::size_t output = 0;
-    for (const Head& head : shop_.sample.goal.heads) {
+    for (const Head& head : shop_.goal.heads) {
       round_head(near, head, output);
       output += head.truth.size();
     }
@@ -181,7 +181,7 @@ class Rounder {
   /// Only differences between classes matter, so one of them needs no starting points.
   void start_one_class_at_zero() {
     std::size_t first = 0;
-    for (const Head& head : shop_.sample.goal.heads) {
+    for (const Head& head : shop_.goal.heads) {
       const auto outputs = std::span{plan().nodes}.subspan(std::exchange(first, first + head.truth.size()), head.truth.size());
       if (head.response != Response::many_classes) continue;
       Node& barest = *std::ranges::min_element(outputs, {}, [](const Node& node) { return node.terms.size(); });
@@ -215,7 +215,7 @@ Rounded round_weights(Workshop& shop, const Plan& plan) {
   };
   const double before = loss_of(plan);
   double scale = 0;
-  for (const Head& head : shop.sample.goal.heads) scale += head.predicts_number() ? head.total_weight * 0.3 : 0;
+  for (const Head& head : shop.goal.heads) scale += head.predicts_number() ? head.total_weight * 0.3 : 0;
   if (scale == 0) scale = before;
   const double tolerance = shop.settings.has(Stage::round) ? KNOB(rtol0, 0.5) + KNOB(rtol, 0.005) * scale : 1e-6;
   // The quadratic can be too hopeful, so its result is checked.

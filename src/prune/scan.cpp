@@ -266,6 +266,26 @@ std::vector<Finding> scan(std::span<const Site> sites, std::span<const Axis> axe
   return findings;
 }
 
+std::vector<Finding> screen_columns(Workshop& shop) {
+  shop.run(shop.constant().plan);
+  std::vector<Floats> first;
+  std::vector<Floats> second;
+  shop.engine.row_derivatives(first, second);
+  std::vector<Site> sites;
+  for (std::size_t output = 0; output < first.size(); ++output) sites.push_back({std::move(first[output]), std::move(second[output])});
+  std::vector<Axis> axes;
+  std::vector<Finding> best;
+  for (const SampleColumn& column : shop.sample.columns) {
+    best.push_back({.axis = axes.size()});
+    axes.push_back({&column.bins, &column});
+  }
+  for (Finding& finding : scan(sites, axes, shop.sample.rows.size())) {
+    if (finding.gain > best[finding.axis].gain) best[finding.axis] = std::move(finding);
+  }
+  std::ranges::stable_sort(best, std::greater{}, &Finding::gain);
+  return best;
+}
+
 Feature to_feature(const Finding& finding, const Sample& sample, std::size_t column) {
   const SampleColumn& values = sample.columns[column];
   Feature feature{.column = column, .shape = finding.shape, .if_missing = finding.if_missing};

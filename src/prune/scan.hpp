@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "feature.hpp"
+#include "workshop.hpp"
 
 namespace limpid {
 
@@ -43,6 +43,9 @@ struct Axis {
 
 /// Histograms of every site along every axis, and from them each pair's best condition, slope and bent slope.
 [[nodiscard]] std::vector<Finding> scan(std::span<const Site> sites, std::span<const Axis> axes, std::size_t rows);
+
+/// For each column, its most promising finding on its own; best first.
+[[nodiscard]] std::vector<Finding> screen_columns(Workshop& shop);
 
 /// For a finding on a column.
 [[nodiscard]] Feature to_feature(const Finding& finding, const Sample& sample, std::size_t column);

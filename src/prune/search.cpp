@@ -11,18 +11,32 @@ namespace {
 
 /// Prunes a draft down to nothing, pausing now and then to exchange terms.
 void descend(Workshop& shop, Draft draft) {
-  while (draft.terms > 0 && !shop.stopped()) {
+  while (draft.terms > 0 && !shop.stopped() && shop.settings.has(Stage::contrast)) {
     const std::size_t terms = draft.terms * KNOB(descend, 0.7);
     draft = contrast(shop, std::move(draft), terms);
     const Draft& known = shop.path.within(terms);
     if (known.cost() < draft.cost()) draft = known;
-    if (draft.terms > 0 && KNOB(polish, 1)) draft = regrow(shop, std::move(draft), terms);
+    if (draft.terms > 0 && shop.settings.has(Stage::polish) && shop.settings.effort != Effort::quick) draft = regrow(shop, std::move(draft), terms);
   }
+}
+
+Draft from_network(Workshop& shop, bool hard, std::uint64_t seed) {
+  // Small tables cannot support a large network, and pruning one would take most of their time.
+  const std::size_t terms = std::min<std::size_t>(shop.settings.most_terms, KNOB(netbase, 6) + KNOB(netsqrt, 1.0) * std::sqrt(shop.sample.rows.size()) + 2 * shop.goal.outputs());
+  const Path before = shop.path;
+  Draft draft = contrast(shop, shop.keep(train_network(shop, KNOB(links, 1.6) * terms, seed)), terms);
+  if (shop.settings.form == Form::logic) shop.path = before;
+  if (hard) {
+    draft = harden_all(shop, draft);
+  } else if (shop.settings.form == Form::rules && shop.settings.has(Stage::harden) && KNOB(some, 1)) {
+    draft = harden_some(shop, std::move(draft));
+  }
+  return contrast(shop, std::move(draft), terms * KNOB(before, 0.7));
 }
 
 double squared_error(Workshop& shop, const Draft& draft, std::size_t target, std::size_t output) {
   shop.run(draft.plan);
-  const Head& head = shop.sample.goal.heads[target];
+  const Head& head = shop.goal.heads[target];
   double total = 0;
   for (std::size_t row = 0; row < shop.sample.rows.size(); ++row) {
     total += head.weights[row] * std::pow(shop.engine.expected(output)[row] - head.truth[0][row], 2);
@@ -32,30 +46,31 @@ double squared_error(Workshop& shop, const Draft& draft, std::size_t target, std
 
 }  // namespace
 
-std::size_t count_starts(const Settings& settings) { (void)settings; return std::popcount((unsigned)KNOB(starts, 7)); }
-
-Path search(const Sample& sample, const Settings& settings, std::size_t start, std::uint64_t seed) {
-  Workshop shop{sample, settings};
-  Draft draft = shop.constant();
-  unsigned mask = KNOB(starts, 7);
-  for (std::size_t i = 0; i < start; ++i) mask &= mask - 1;
-  int kind = std::countr_zero(mask) % 3;
-  if (settings.form == Form::logic && kind == 1) kind = 2;
-  if (settings.form == Form::formula) kind = 1;
-  const std::size_t budget = std::min<std::size_t>(settings.most_terms, KNOB(netbase, 6) + KNOB(netsqrt, 1.0) * std::sqrt(sample.rows.size()) + 2 * draft.plan.outputs);
-  if (kind > 0) {
-    draft = train_network(shop, KNOB(links, 1.6) * budget, seed);
-    draft = contrast(shop, std::move(draft), budget);
-    if (kind == 2) {
-      if (settings.form == Form::logic) shop.path = {};
-      std::ignore = shop.constant();
-      draft = harden(shop, std::move(draft), true);
-    }
-    draft = contrast(shop, std::move(draft), budget * KNOB(before, 0.7));
+std::vector<Start> starts_for(const Sample& sample, const Settings& settings) {
+  const bool trains = settings.has(Stage::train);
+  const bool hardens = trains && settings.has(Stage::harden) && settings.form != Form::formula;
+  const bool stays_soft = trains && settings.form != Form::logic;
+  std::vector<Start> starts{Start::nothing};
+  if (settings.form != Form::formula && !sample.goal.heads[0].predicts_number() && settings.effort != Effort::quick) starts.push_back(Start::cover);
+  const std::size_t networks = settings.effort == Effort::quick ? 1 : settings.effort == Effort::normal ? KNOB(nets, 2) : KNOB(tnets, 8);
+  for (std::size_t i = 0; i < networks && (hardens || stays_soft); ++i) {
+    starts.push_back(hardens && (i % 2 == 0 || !stays_soft) ? Start::hard_network : Start::soft_network);
   }
-  draft = regrow(shop, std::move(draft), settings.most_terms);
-  descend(shop, std::move(draft));
-  return std::move(shop.path);
+  return starts;
+}
+
+void search(Workshop& shop, Start start, std::uint64_t seed) {
+  Draft draft = shop.constant();
+  if (start == Start::cover) {
+    const double loss_without_terms = draft.loss;
+    draft = cover(shop, false);
+    if (draft.plan.outputs == 1) draft = std::ranges::min(draft, cover(shop, true), {}, [&](const Draft& each) { return each.cost() + shop.price(10) * each.terms; });
+    // Where pure conjunctions explain little, the other starts do better.
+    if (draft.loss > KNOB(coverok, 0.4) * loss_without_terms) return;
+  } else if (start != Start::nothing) {
+    draft = from_network(shop, start == Start::hard_network, seed);
+  }
+  descend(shop, regrow(shop, std::move(draft), shop.settings.most_terms));
 }
 
 void choose_responses(Sample& sample, const Settings& settings) {
@@ -72,20 +87,6 @@ void choose_responses(Sample& sample, const Settings& settings) {
     const double growing = error_with(Response::growth);
     if (growing < KNOB(growth, 0.98) * error_with(Response::number)) sample.set_response(target, Response::growth);
   }
-}
-
-Draft carry_over(Workshop& shop, Plan plan, std::span<const std::size_t> columns) {
-  for (Node& node : plan.nodes) {
-    for (Term& term : node.terms) {
-      if (!term.signal) continue;
-      Feature feature = leaf_of(term).feature;
-      feature.column = std::ranges::find(columns, feature.column) - columns.begin();
-      const auto leaf = shop.leaf(feature);
-      term.weight *= leaf->scale / leaf_of(term).scale;
-      term.signal = leaf;
-    }
-  }
-  return retune(shop, retune(shop, shop.refit(std::move(plan))));
 }
 
 }  // namespace limpid

@@ -7,16 +7,21 @@
 
 namespace limpid {
 
-/// How many independent starts a search has at this effort.
-[[nodiscard]] std::size_t count_starts(const Settings& settings);
+/// Where a search begins. Each goes on to be regrown, and pruned back to nothing.
+enum class Start {
+  soft_network,  ///< A trained and contrasted network, hardened only where that is cheap.
+  hard_network,  ///< The same, with every hidden unit hardened.
+  nothing,
+  cover,
+};
 
-/// Runs one start through all the stages, and returns the best draft of each size that it met.
-[[nodiscard]] Path search(const Sample& sample, const Settings& settings, std::size_t start, std::uint64_t seed);
+/// The starts worth making with these settings, the quickest first.
+[[nodiscard]] std::vector<Start> starts_for(const Sample& sample, const Settings& settings);
+
+/// Runs one start through the stages. What it finds is in the workshop's path.
+void search(Workshop& shop, Start start, std::uint64_t seed);
 
 /// Lets each positive number target grow by factors, where a few terms then fit it clearly better.
 void choose_responses(Sample& sample, const Settings& settings);
-
-/// Retunes and refits a draft on another sample of the same problem, given where its columns are there.
-[[nodiscard]] Draft carry_over(Workshop& shop, Plan plan, std::span<const std::size_t> columns);
 
 }  // namespace limpid

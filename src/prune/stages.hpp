@@ -9,15 +9,25 @@ namespace limpid {
 
 // Each stage returns a compact, fitted draft, and offers those that it passes through to the workshop's path.
 
+/// The goal with its truth moved halfway to the answers of a well-penalised dense network. Rules fitted to it
+/// follow less of the noise of a small table (distillation; Hinton et al., 2015). It is no stage, and returns no draft.
+[[nodiscard]] Goal teach(Workshop& shop, std::uint64_t seed);
+
 /// Trains a dense network, cutting its weakest links as it goes, until about `links` remain.
 [[nodiscard]] Draft train_network(Workshop& shop, std::size_t links, std::uint64_t seed);
+
+/// Covers one output's rows with "all of" syndromes that are nearly free of other rows. Finds logic that the network
+/// passes over where a weighted sum does almost as well. With `inverted`, covers the rows that are not the output's.
+[[nodiscard]] Draft cover(Workshop& shop, bool inverted);
 
 /// Cuts the terms that cost least, retraining the rest, until at most `terms` remain.
 [[nodiscard]] Draft contrast(Workshop& shop, Draft draft, std::size_t terms);
 
-/// Turns each weighted hidden unit into "at least m of these conditions". With `all` false, only where that loses
-/// nothing. In the logic form, slopes become thresholds too.
-[[nodiscard]] Draft harden(Workshop& shop, Draft draft, bool all);
+/// Turns each weighted hidden unit into "at least m of these conditions". In the logic form, slopes become thresholds too.
+[[nodiscard]] Draft harden_all(Workshop& shop, const Draft& draft);
+
+/// The same, but only for the units where a step costs less than the terms that it saves.
+[[nodiscard]] Draft harden_some(Workshop& shop, Draft draft);
 
 /// Adds and exchanges terms and members of syndromes while they pay their price, up to `terms`.
 [[nodiscard]] Draft regrow(Workshop& shop, Draft draft, std::size_t terms);

@@ -32,11 +32,12 @@ void Neighbourhood::apply(Plan& plan) const {
   for (std::size_t i = 0; i < slots.size(); ++i) plan.weight(slots[i]) = quadratic.weight(i);
 }
 
-Workshop::Workshop(const Sample& rows, Settings chosen)
+Workshop::Workshop(const Sample& rows, Settings chosen, const Goal* other_goal)
     : sample{rows},
+      goal{other_goal != nullptr ? *other_goal : rows.goal},
       settings{std::move(chosen)},
-      penalty{.l2 = KNOB(l2, 0.5), .l2_reach = KNOB(reach, 2.5)},
-      engine{rows.goal, Engine::Units::nats} {}
+      penalty{.l2 = KNOB(l2, 1), .l2_reach = KNOB(reach, 1.2)},
+      engine{goal, Engine::Units::nats} {}
 
 std::shared_ptr<const Leaf> Workshop::leaf(const Feature& feature) {
   if (const auto known = leaves_.find(feature); known != leaves_.end()) return known->second;
@@ -56,7 +57,7 @@ Draft Workshop::refit(Plan plan, std::size_t iterations) {
   const double tolerance = KNOB(tol, 0.05) * price(10);
   const double loss = optimise(engine, {.method = Method::levenberg_marquardt, .penalty = penalty, .epochs = iterations, .tolerance = tolerance}).loss;
   engine.store(plan);
-  const Extent extent = extent_of(plan);
+  const Extent extent = this->extent(plan);
   return {std::move(plan), std::isfinite(loss) ? loss : std::numeric_limits<double>::infinity(), extent.charge, extent.terms};
 }
 

@@ -17,7 +17,7 @@ struct Settings {
   /// The largest draft worth building.
   std::size_t most_terms = 40;
 
-  /// The share of the target's error, for each doubling of the terms, that is too little to pay for them.
+  /// Sets `Workshop::price`: a term in a draft of size s has to gain about this many nats for each s rows.
   double thrift = 0;
 
   std::stop_token stop;
@@ -34,12 +34,14 @@ struct Neighbourhood {
   void apply(Plan& plan) const;
 };
 
-/// One thread's tools for working on one sample, which must outlive it.
+/// One thread's tools for working on one sample. The sample and the goal must outlive it.
 class Workshop {
  public:
-  Workshop(const Sample& rows, Settings chosen);
+  /// Works towards the sample's own goal, unless it is given another for the same rows.
+  Workshop(const Sample& rows, Settings chosen, const Goal* other_goal = nullptr);
 
   const Sample& sample;
+  const Goal& goal;
   const Settings settings;
   const Penalty penalty;
   Engine engine;
@@ -56,6 +58,8 @@ class Workshop {
 
   /// The draft without terms.
   [[nodiscard]] Draft constant();
+
+  [[nodiscard]] Extent extent(const Plan& plan) const { return extent_of(plan, price(10)); }
 
   /// Fits the weights, and leaves the structure and slots as they are.
   [[nodiscard]] Draft refit(Plan plan, std::size_t iterations = 8);

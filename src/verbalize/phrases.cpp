@@ -54,7 +54,7 @@ Phrases::Phrases(const Model& model) : model_{&model}, network_{&model.network},
     const Unit& unit = (*network_)[id];
     const std::size_t index = network_->index(id);
     if (unit.reads_number() || uses[index] == 0) continue;
-    const bool repeats = uses[index] > 1 && !unit.input && !unit.is_cell_unit();
+    const bool repeats = uses[index] > 1 && unit.links.size() > 1;
     if (unit.name.empty() && !repeats && !gated.contains(id) && in_place(id)) continue;
     names_[index] = unit.name;
     while (names_[index].empty() || (unit.name.empty() && taken.contains(names_[index]))) names_[index] = letters(next_letter++);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "limpid/core/training/kernels.hpp"
+
 namespace limpid {
 
 std::size_t Goal::outputs() const {
@@ -32,6 +34,14 @@ Spread spread_of(std::span<const double> values) {
   }
   const double mean = sum / count;
   return {(first * unit + mean) * largest, std::sqrt(std::max(squares / count - mean * mean, 0.0)) * largest};
+}
+
+Spread spread_of(std::span<const float> column, std::size_t rows) {
+  const float* values = column.data();
+  float squares = 0;
+  kernels().cross({&values, 1}, {&values, 1}, column.size(), &squares, 1, false);
+  const double mean = kernels().sum(values, column.size()) / rows;
+  return {mean, std::sqrt(std::max(squares / rows - mean * mean, 0.0))};
 }
 
 Head make_head(Response response, const Column& column, std::span<const Row> rows, std::span<const double> weights) {

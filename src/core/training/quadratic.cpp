@@ -1,6 +1,8 @@
 #include "limpid/core/training/quadratic.hpp"
 
 #include <Eigen/Cholesky>
+#include <algorithm>
+#include <numeric>
 
 namespace limpid {
 namespace {
@@ -54,6 +56,18 @@ double Quadratic::gain(std::size_t index) const {
 double Quadratic::cost(std::size_t index, double value) const {
   const double distance = weight(index) - value;
   return free_[index] ? distance * distance / (-2 * at(index, index)) : 0;
+}
+
+double Quadratic::joint_cost(std::span<const std::size_t> indices) const {
+  std::vector<std::size_t> free;
+  std::ranges::copy_if(indices, std::back_inserter(free), [&](std::size_t index) { return free_[index]; });
+  Expansion inverse{.weights = std::vector<double>(free.size())};
+  for (const std::size_t i : free) {
+    inverse.gradient.push_back(weight(i));
+    for (const std::size_t j : free) inverse.curvature.push_back(-at(i, j));
+  }
+  const std::vector<double> step = inverse.newton_step(1e-9);
+  return -std::inner_product(step.begin(), step.end(), inverse.gradient.begin(), 0.0) / 2;
 }
 
 double Quadratic::swap_gain(std::size_t in, std::size_t out) const {

@@ -55,13 +55,9 @@ struct FitOptions {
 };
 
 struct FitResult {
+  /// Its measurements hold the whole path of score against size.
   Model model;
-
-  /// The best rules found within each size of the model's measured path, smallest first.
-  std::vector<Model> path;
-
   Notes notes;
-  std::vector<std::vector<double>> debug;
 };
 
 /// Trains, contrasts, hardens, regrows and rounds a network, and chooses its size by cross-validation.

@@ -50,6 +50,9 @@ struct Spread {
 /// Of the values that are not NaN; sound near 1e300 and 1e-300.
 [[nodiscard]] Spread spread_of(std::span<const double> values);
 
+/// Of a padded column, whose rows past `rows` are 0.
+[[nodiscard]] Spread spread_of(std::span<const float> column, std::size_t rows);
+
 /// `weights` go with `rows`; empty means all 1. For classes, the codes of the column number the classes.
 [[nodiscard]] Head make_head(Response response, const Column& column, std::span<const Row> rows, std::span<const double> weights);
 

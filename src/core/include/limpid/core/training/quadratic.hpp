@@ -41,6 +41,9 @@ class Quadratic {
   /// What holding a free weight at `value` would cost.
   [[nodiscard]] double cost(std::size_t index, double value = 0) const;
 
+  /// What holding all these at zero would cost.
+  [[nodiscard]] double joint_cost(std::span<const std::size_t> indices) const;
+
   /// What releasing `in` and then holding `out` at zero would gain.
   [[nodiscard]] double swap_gain(std::size_t in, std::size_t out) const;
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "choose.hpp"
+#include "workshop.hpp"
+
+namespace limpid {
+
+/// A rounded model of one size, and how it fares on rows that it has not seen.
+struct Trial {
+  Model model;
+  std::span<const Row> held_out;
+  Verdict verdict;
+};
+
+/// The searches on one set of rows: the plain one, and possibly one that a dense network has taught.
+class Run {
+ public:
+  Run(const Problem& problem, std::span<const RankedColumn> ranked, Rows rows, Settings settings, std::uint64_t seed);
+
+  /// Calls `advance` with the share of the work that each start was.
+  void search(bool also_taught, const std::function<void(double)>& advance);
+
+  /// False if the search was stopped. Its paths are still sound.
+  [[nodiscard]] bool finished() const { return finished_; }
+  [[nodiscard]] const Path& path(std::size_t search) const { return paths_[search]; }
+
+  /// By search, then by size.
+  [[nodiscard]] std::vector<std::vector<Trial>> try_sizes(std::span<const std::size_t> sizes, std::span<const Row> held_out) const;
+
+  /// Akaike's estimate of a draft's held-out loss, roughly in the units of `Verdict::loss`.
+  [[nodiscard]] double expected_loss(std::size_t search, const Draft& draft) const;
+
+  [[nodiscard]] Model model(std::size_t search, const Draft& draft) const;
+
+  /// The same after tuning thresholds and weights on all rows of `whole`, of which this run saw only some.
+  [[nodiscard]] Model tuned_model(const Draft& draft, const Problem& whole) const;
+
+ private:
+  [[nodiscard]] Workshop workshop(std::size_t search) const { return {sample_, settings_, search == 0 ? nullptr : &taught_goal_}; }
+
+  Sample sample_;
+  Settings settings_;
+  std::uint64_t seed_;
+  Goal taught_goal_;
+  std::vector<Path> paths_;
+  bool finished_ = false;
+};
+
+}  // namespace limpid
