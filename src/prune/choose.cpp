@@ -87,8 +87,8 @@ Estimate to_estimate(const Tally& tally, Task task) {
 Choice choose(const Contest& contest, double thrift, std::optional<std::size_t> without_fold) {
   Choice best;
   double least = std::numeric_limits<double>::infinity();
-  for (std::size_t search = 0; search < contest.size(); ++search) {
-    const std::vector<Contender>& sizes = contest[search];
+  for (std::size_t family = 0; family < contest.size(); ++family) {
+    const std::vector<Contender>& sizes = contest[family];
     std::vector<double> losses;
     std::vector<double> costs;
     for (const Contender& contender : sizes) {
@@ -101,8 +101,8 @@ Choice choose(const Contest& contest, double thrift, std::optional<std::size_t> 
     const std::size_t size = std::ranges::min_element(costs) - costs.begin();
     // Between searches only held-out rows can judge. The next size up steadies their verdict.
     const double loss = (2 * losses[size] + losses[std::min(size + 1, sizes.size() - 1)]) / 3;
-    const double cost = loss * (search == 0 ? 1 : KNOB(fambias, 1.0)) + thrift * std::log2(sizes[size].terms + 1);
-    if (cost < least) std::tie(least, best) = std::pair{cost, Choice{search, size}};
+    const double cost = loss * (family == 0 ? 1 : family == 1 ? KNOB(softbias, 1.03) : KNOB(fambias, 1.0)) + thrift * std::log2(sizes[size].terms + 1);
+    if (cost < least) std::tie(least, best) = std::pair{cost, Choice{family, size}};
   }
   return best;
 }
@@ -112,7 +112,7 @@ Verdict verdict_on_choosing(const Contest& contest, double thrift) {
   std::vector<Verdict> verdicts;
   for (std::size_t fold = 0; fold < count; ++fold) {
     const Choice choice = choose(contest, thrift, count > 1 ? std::optional{fold} : std::nullopt);
-    verdicts.push_back(contest[choice.search][choice.size].folds[fold]);
+    verdicts.push_back(contest[choice.family][choice.size].folds[fold]);
   }
   return pooled(verdicts);
 }

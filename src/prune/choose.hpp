@@ -48,7 +48,7 @@ struct HeldOut {
 /// Accuracy or R², with its standard error.
 [[nodiscard]] Estimate to_estimate(const Tally& tally, Task task);
 
-/// One size of one search, as the fit to all rows and each fold found it.
+/// One size of one family, as the fit to all rows and each fold found it.
 struct Contender {
   std::size_t terms = 0;
 
@@ -58,11 +58,11 @@ struct Contender {
   std::vector<Verdict> folds;
 };
 
-/// For each size of the ladder. The first search is the plain one, which the others have to beat clearly.
+/// For each size of the ladder. The first family is the plain one, which the others have to beat clearly.
 using Contest = std::vector<std::vector<Contender>>;
 
 struct Choice {
-  std::size_t search = 0;
+  std::size_t family = 0;
   std::size_t size = 0;
 };
 

@@ -91,22 +91,22 @@ class Fitter {
     if (folds_.empty()) {
       measured_.validation.clear();
       const double price = std::log(problem_.rows.size()) + settings_.thrift * problem_.rows.size() / 10;
-      return finish(run.path(0).within(ladder_.back(), price), 0, {});
+      return finish(run.best_path().within(ladder_.back(), price), 0, {});
     }
     if (folds_.size() < planned) measured_.validation += std::format("; only {} finished", folds_.size());
 
     const Contest contest = hold_contest();
-    const double thrift = options_.max_terms ? KNOB(thriftmax, 0.0005) : KNOB(thrift, 0.005);
+    const double thrift = options_.max_terms ? KNOB(thriftmax, 0.0005) : problem_.targets[0].task == Task::numbers ? KNOB(nthrift, 0.01) : KNOB(thrift, 0.005);
     const Choice choice = choose(contest, thrift);
-    record_scores(contest[choice.search], verdict_on_choosing(contest, thrift));
+    record_scores(contest[choice.family], verdict_on_choosing(contest, thrift));
     std::vector<HeldOut> held_out;
     held_out.reserve(folds_.size());
-    for (const Fold& fold : folds_) held_out.push_back({&fold[choice.search][choice.size].model, fold[choice.search][choice.size].held_out});
-    return finish(run.path(choice.search).within(ladder_[choice.size]), choice.search, held_out);
+    for (const Fold& fold : folds_) held_out.push_back({&fold[choice.family][choice.size].model, fold[choice.family][choice.size].held_out});
+    return finish(run.path(choice.family).within(ladder_[choice.size]), choice.family, held_out);
   }
 
  private:
-  /// By search, then by size; empty if the fold was stopped.
+  /// By family, then by size; empty if the fold was stopped.
   using Fold = std::vector<std::vector<Trial>>;
 
   void run_all() {
@@ -134,11 +134,11 @@ class Fitter {
 
   [[nodiscard]] Contest hold_contest() const {
     Contest contest(folds_[0].size());
-    for (std::size_t search = 0; search < contest.size(); ++search) {
+    for (std::size_t family = 0; family < contest.size(); ++family) {
       for (std::size_t size = 0; size < ladder_.size(); ++size) {
-        const Draft& draft = run_on_all_rows_->path(search).within(ladder_[size]);
-        Contender& contender = contest[search].emplace_back(draft.terms, run_on_all_rows_->expected_loss(search, draft));
-        for (const Fold& fold : folds_) contender.folds.push_back(fold[search][size].verdict);
+        const Draft& draft = run_on_all_rows_->path(family).within(ladder_[size]);
+        Contender& contender = contest[family].emplace_back(draft.terms, run_on_all_rows_->expected_loss(family, draft));
+        for (const Fold& fold : folds_) contender.folds.push_back(fold[family][size].verdict);
       }
     }
     return contest;
@@ -164,9 +164,9 @@ class Fitter {
     }
   }
 
-  [[nodiscard]] Model finish(const Draft& draft, std::size_t search, std::span<const HeldOut> held_out) const {
+  [[nodiscard]] Model finish(const Draft& draft, std::size_t family, std::span<const HeldOut> held_out) const {
     const bool tunes = problem_.rows.size() < whole_.rows.size() && !work_.stop.stop_requested();
-    Model model = tunes ? run_on_all_rows_->tuned_model(draft, whole_) : run_on_all_rows_->model(search, draft);
+    Model model = tunes ? run_on_all_rows_->tuned_model(draft, whole_) : run_on_all_rows_->model(family, draft);
     calibrate(model, problem_, held_out);
     record_training(model, whole_, measured_);
     return model;

@@ -25,7 +25,7 @@ class Rounder {
 
   Rounded round() && {
     if (std::ranges::any_of(plan().order(), [&](std::size_t node) { return is_sum(plan(), node) && !is_count(plan(), node); })) {
-      Neighbourhood near = survey();
+      Neighbourhood near = survey(true);
       for (std::size_t node = plan().outputs; node < plan().nodes.size(); ++node) {
         if (is_sum(plan(), node) && !is_count(plan(), node)) round_sum(near, node);
       }
@@ -33,7 +33,7 @@ class Rounder {
       plan() = shop_.refit(plan()).plan;
     }
     start_one_class_at_zero();
-    Neighbourhood near = survey();
+    Neighbourhood near = survey(false);
     for (std::size_t node = plan().outputs; node < plan().nodes.size(); ++node) {
       if (!is_sum(plan(), node)) round_each(near, indices_of(near, node, node + 1));
     }
@@ -49,9 +49,12 @@ class Rounder {
  private:
   Plan& plan() { return result_.plan; }
 
-  Neighbourhood survey() {
-    Neighbourhood near = shop_.neighbourhood(plan());
-    for (std::size_t i = 0; i < near.slots.size(); ++i) near.quadratic.release(i);
+  /// While sums are rounded, the weights on them stay: the two could trade scale without limit.
+  Neighbourhood survey(bool for_sums) {
+    Neighbourhood near = shop_.settled_neighbourhood(plan());
+    for (std::size_t i = 0; i < near.slots.size(); ++i) {
+      if (!for_sums || near.slots[i].is_bias() || plan().term(near.slots[i]).signal) near.quadratic.release(i);
+    }
     return near;
   }
 

@@ -20,49 +20,54 @@ void Run::search(bool also_taught, const std::function<void(double)>& advance) {
   std::vector<Path> found(starts.size() + (also_taught ? 1 : 0));
   parallel_for(found.size(), [&](std::size_t index) {
     const std::uint64_t seed = Random{seed_, index + 1}.bits();
-    const bool taught = index == starts.size();
-    if (taught) {
-      Workshop plain = workshop(0);
+    const bool is_taught = index == starts.size();
+    if (is_taught) {
+      Workshop plain = workshop(any);
       taught_goal_ = teach(plain, seed);
     }
-    Workshop shop = workshop(taught ? 1 : 0);
-    limpid::search(shop, taught ? Start::nothing : starts[index], seed);
-    if (taught && settings_.effort == Effort::thorough) limpid::search(shop, starts.back(), seed);
+    Workshop shop = workshop(is_taught ? taught : any);
+    limpid::search(shop, is_taught ? Start::nothing : starts[index], seed);
+    if (is_taught && settings_.effort == Effort::thorough) limpid::search(shop, starts.back(), seed);
     found[index] = std::move(shop.path);
     advance(1.0 / found.size());
   });
-  paths_.resize(also_taught ? 2 : 1);
-  for (std::size_t index = 0; index < found.size(); ++index) paths_[index / starts.size()].merge(found[index]);
+  paths_.resize(2);
+  for (std::size_t index = 0; index < starts.size(); ++index) {
+    paths_[any].merge(found[index]);
+    if (starts[index] != Start::soft_network || settings_.form == Form::formula) paths_[hard].merge(found[index]);
+  }
+  if (also_taught) paths_.push_back(std::move(found.back()));
   finished_ = !settings_.stop.stop_requested();
 }
 
 std::vector<std::vector<Trial>> Run::try_sizes(std::span<const std::size_t> sizes, std::span<const Row> held_out) const {
-  std::vector<std::vector<Trial>> trials(paths_.size(), std::vector<Trial>(sizes.size()));
-  for (std::size_t search = 0; search < paths_.size(); ++search) {
-    const auto is_new = [&](std::size_t i) { return i == 0 || &paths_[search].within(sizes[i]) != &paths_[search].within(sizes[i - 1]); };
-    Workshop shop = workshop(search);
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      Trial& trial = trials[search][i];
-      if (is_new(i)) {
-        trial = {to_model(shop, paths_[search].within(sizes[i])), held_out};
+  std::vector<std::vector<Trial>> trials(paths_.size());
+  // Sizes and families share many drafts, which their costs identify.
+  std::map<std::pair<double, std::size_t>, Trial> tried;
+  for (std::size_t family = 0; family < paths_.size(); ++family) {
+    Workshop shop = workshop(family);
+    for (const std::size_t size : sizes) {
+      const Draft& draft = paths_[family].within(size);
+      const auto [entry, is_new] = tried.try_emplace({draft.cost(), draft.terms});
+      if (Trial& trial = entry->second; is_new) {
+        trial = {to_model(shop, draft), held_out};
         trial.verdict = judge(*sample_.problem, trial.model, held_out);
-      } else {
-        trial = trials[search][i - 1];
       }
+      trials[family].push_back(entry->second);
     }
   }
   return trials;
 }
 
-double Run::expected_loss(std::size_t search, const Draft& draft) const {
+double Run::expected_loss(std::size_t family, const Draft& draft) const {
   // In nats a row, against the model without terms.
-  const double gain = (paths_[search].within(0).cost() - draft.cost() - KNOB(aic, 2) * draft.terms) / sample_.rows.size() / sample_.goal.heads.size();
+  const double gain = (paths_[family].within(0).cost() - draft.cost() - KNOB(aic, 2) * draft.terms) / sample_.rows.size() / sample_.goal.heads.size();
   const bool numbers = std::ranges::all_of(sample_.goal.heads, &Head::predicts_number);
   return numbers ? std::exp(-2 * gain) : -0.6 * gain;
 }
 
-Model Run::model(std::size_t search, const Draft& draft) const {
-  Workshop shop = workshop(search);
+Model Run::model(std::size_t family, const Draft& draft) const {
+  Workshop shop = workshop(family);
   return to_model(shop, draft);
 }
 
@@ -83,6 +88,7 @@ Model Run::tuned_model(const Draft& draft, const Problem& whole) const {
     const Column& column = narrow.targets[t].column;
     const auto is_negative = [&](Row row) { return column.numbers[row] < 0; };
     if (sample_.goal.heads[t].response == Response::growth && std::ranges::none_of(narrow.rows, is_negative)) sample.set_response(t, Response::growth);
+    sample.goal.heads[t].outlier_loss = sample_.goal.heads[t].outlier_loss;
   }
 
   Workshop shop{sample, settings_};

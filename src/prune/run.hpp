@@ -16,7 +16,7 @@ struct Trial {
   Verdict verdict;
 };
 
-/// The searches on one set of rows: the plain one, and possibly one that a dense network has taught.
+/// The searches on one set of rows. Their drafts fall into families, which cross-validation chooses between.
 class Run {
  public:
   Run(const Problem& problem, std::span<const RankedColumn> ranked, Rows rows, Settings settings, std::uint64_t seed);
@@ -26,21 +26,28 @@ class Run {
 
   /// False if the search was stopped. Its paths are still sound.
   [[nodiscard]] bool finished() const { return finished_; }
-  [[nodiscard]] const Path& path(std::size_t search) const { return paths_[search]; }
+  [[nodiscard]] const Path& best_path() const { return paths_[any]; }
+  [[nodiscard]] const Path& path(std::size_t family) const { return paths_[family]; }
 
-  /// By search, then by size.
+  /// By family, then by size.
   [[nodiscard]] std::vector<std::vector<Trial>> try_sizes(std::span<const std::size_t> sizes, std::span<const Row> held_out) const;
 
   /// Akaike's estimate of a draft's held-out loss, roughly in the units of `Verdict::loss`.
-  [[nodiscard]] double expected_loss(std::size_t search, const Draft& draft) const;
+  [[nodiscard]] double expected_loss(std::size_t family, const Draft& draft) const;
 
-  [[nodiscard]] Model model(std::size_t search, const Draft& draft) const;
+  [[nodiscard]] Model model(std::size_t family, const Draft& draft) const;
 
   /// The same after tuning thresholds and weights on all rows of `whole`, of which this run saw only some.
   [[nodiscard]] Model tuned_model(const Draft& draft, const Problem& whole) const;
 
  private:
-  [[nodiscard]] Workshop workshop(std::size_t search) const { return {sample_, settings_, search == 0 ? nullptr : &taught_goal_}; }
+  /// The families, plainest first: drafts from starts without weighted hidden units, drafts from any start,
+  /// and drafts fitted to answers that a dense network has smoothed.
+  static constexpr std::size_t hard = 0;
+  static constexpr std::size_t any = 1;
+  static constexpr std::size_t taught = 2;
+
+  [[nodiscard]] Workshop workshop(std::size_t family) const { return {sample_, settings_, family == taught ? &taught_goal_ : nullptr}; }
 
   Sample sample_;
   Settings settings_;

@@ -25,7 +25,7 @@ Draft from_network(Workshop& shop, bool hard, std::uint64_t seed) {
   const std::size_t terms = std::min<std::size_t>(shop.settings.most_terms, KNOB(netbase, 6) + KNOB(netsqrt, 1.0) * std::sqrt(shop.sample.rows.size()) + 2 * shop.goal.outputs());
   const Path before = shop.path;
   Draft draft = contrast(shop, shop.keep(train_network(shop, KNOB(links, 1.6) * terms, seed)), terms);
-  if (shop.settings.form == Form::logic) shop.path = before;
+  if (hard) shop.path = before;
   if (hard) {
     draft = harden_all(shop, draft);
   } else if (shop.settings.form == Form::rules && shop.settings.has(Stage::harden) && KNOB(some, 1)) {
@@ -34,14 +34,25 @@ Draft from_network(Workshop& shop, bool hard, std::uint64_t seed) {
   return contrast(shop, std::move(draft), terms * KNOB(before, 0.7));
 }
 
-double squared_error(Workshop& shop, const Draft& draft, std::size_t target, std::size_t output) {
-  shop.run(draft.plan);
-  const Head& head = shop.goal.heads[target];
-  double total = 0;
-  for (std::size_t row = 0; row < shop.sample.rows.size(); ++row) {
-    total += head.weights[row] * std::pow(shop.engine.expected(output)[row] - head.truth[0][row], 2);
-  }
-  return std::sqrt(total) * head.scale;
+struct Errors {
+  /// In the target's units.
+  double size;
+
+  /// The mean loss of a row.
+  double loss;
+};
+
+Errors errors_of_a_few_terms(const Sample& sample, const Settings& settings, std::size_t target) {
+  constexpr std::size_t terms = 8;
+  const Goal goal{sample.goal.rows, {sample.goal.heads[target]}};
+  const Head& head = goal.heads[0];
+  Workshop shop{sample, {.thrift = settings.thrift, .stop = settings.stop}, &goal};
+  Engine engine{goal, Engine::Units::plain};
+  engine.load(regrow(shop, shop.constant(), terms).plan);
+  const double loss = engine.forward();
+  double squares = 0;
+  for (std::size_t row = 0; row < goal.rows; ++row) squares += head.weights[row] * std::pow(engine.expected(0)[row] - head.truth[0][row], 2);
+  return {std::sqrt(squares) * head.scale, loss / std::max(head.total_weight, 1e-300)};
 }
 
 }  // namespace
@@ -74,18 +85,21 @@ void search(Workshop& shop, Start start, std::uint64_t seed) {
 }
 
 void choose_responses(Sample& sample, const Settings& settings) {
-  constexpr std::size_t trial_terms = 8;
-  for (std::size_t target = 0, output = 0; target < sample.goal.heads.size(); output += sample.goal.heads[target++].truth.size()) {
+  for (std::size_t target = 0; target < sample.goal.heads.size(); ++target) {
     const Column& column = sample.problem->targets[target].column;
-    const auto is_positive = [&](Row row) { return !(column.numbers[row] <= 0); };
-    if (!column.numeric() || settings.form == Form::logic || !std::ranges::all_of(sample.rows, is_positive)) continue;
-    const auto error_with = [&](Response response) {
-      sample.set_response(target, response);
-      Workshop shop{sample, {.thrift = settings.thrift, .stop = settings.stop}};
-      return squared_error(shop, regrow(shop, shop.constant(), trial_terms), target, output);
-    };
-    const double growing = error_with(Response::growth);
-    if (growing < KNOB(growth, 0.98) * error_with(Response::number)) sample.set_response(target, Response::growth);
+    if (!column.numeric()) continue;
+    Errors errors = errors_of_a_few_terms(sample, settings, target);
+    if (settings.form != Form::logic && std::ranges::none_of(sample.rows, [&](Row row) { return column.numbers[row] <= 0; })) {
+      sample.set_response(target, Response::growth);
+      const Errors growing = errors_of_a_few_terms(sample, settings, target);
+      if (growing.size < KNOB(growth, 0.98) * errors.size) {
+        errors = growing;
+      } else {
+        sample.set_response(target, Response::number);
+      }
+    }
+    // Otherwise the search would spend terms on single rows.
+    sample.goal.heads[target].outlier_loss = KNOB(huber, 4) * errors.loss + 1e-6;
   }
 }
 

@@ -21,7 +21,8 @@ enum class Start {
 /// Runs one start through the stages. What it finds is in the workshop's path.
 void search(Workshop& shop, Start start, std::uint64_t seed);
 
-/// Lets each positive number target grow by factors, where a few terms then fit it clearly better.
+/// Lets each positive number target grow by factors, where a few terms then fit it clearly better,
+/// and says from which error on a row is an outlier.
 void choose_responses(Sample& sample, const Settings& settings);
 
 }  // namespace limpid

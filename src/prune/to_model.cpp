@@ -23,10 +23,34 @@ bool has_only_conditions(const Network& network, const Target& target) {
   });
 }
 
-Growth growth_of(const Sample& sample, const TargetColumn& target, const Head& head, double doubling, double bias) {
+/// Growth by factors makes wild answers out of unusual rows. The limit is the one that suits the training rows best.
+void limit_growth(const Sample& sample, const Column& truth, Model& model, std::size_t index) {
+  Growth growth = model.targets[index].growth.value_or(Growth{});
+  const std::vector<double> answers = predict(model, *sample.problem->table, sample.rows)[index].numbers;
+  std::vector<std::pair<double, double>> ranked;
   double largest = 0;
-  for (const Row row : sample.rows) largest = std::max(largest, target.column.missing(row) ? 0 : target.column.numbers[row]);
-  return {round_to_digits(head.scale * std::exp2(bias / doubling), 3), std::round(doubling), roundest_between(largest, 1.1 * largest)};
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    if (truth.missing(sample.rows[i])) continue;
+    ranked.emplace_back(answers[i] / growth.base, truth.numbers[sample.rows[i]] / growth.base);
+    largest = std::max(largest, ranked.back().second);
+  }
+  const std::size_t considered = ranked.size() / 20;
+  std::ranges::partial_sort(ranked, ranked.begin() + considered, std::greater{});
+  double limit = largest;
+  double most_saved = 0;
+  double errors = 0;
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t count = 1; count < considered; ++count) {
+    const auto [answer, actual] = ranked[count - 1];
+    errors += (answer - actual) * (answer - actual);
+    sum += actual;
+    squares += actual * actual;
+    const double at = ranked[count].first;
+    if (const double saved = errors - (squares - 2 * at * sum + count * at * at); saved > most_saved && at < largest) std::tie(most_saved, limit) = std::pair{saved, at};
+  }
+  growth.most = roundest_between(limit * growth.base, 1.04 * limit * growth.base);
+  model.targets[index].growth = growth;
 }
 
 Target add_target(const Sample& sample, const Rounded& rounded, NetworkBuilder& builder, Network& network, std::size_t index, std::size_t first) {
@@ -38,7 +62,9 @@ Target add_target(const Sample& sample, const Rounded& rounded, NetworkBuilder& 
   }
   const double doubling = rounded.scales[first] * std::numbers::ln2;
   double& bias = network[target.outputs[0]].bias;
-  if (head.response == Response::growth) target.growth = growth_of(sample, column, head, doubling, std::exchange(bias, 0));
+  if (head.response == Response::growth) {
+ target.growth = Growth{round_to_digits(head.scale * std::exp2(std::exchange(bias, 0) / doubling), 3), std::round(doubling), std::numeric_limits<double>::max()};
+}
   if (target.task == Task::classes) target.odds = Odds{.doubling = doubling};
   if (target.has_cutoff() && target.odds) {
     target.odds->even_at = 0.0 - std::exchange(bias, 0);
@@ -100,6 +126,7 @@ Model to_model(Workshop& shop, const Draft& draft) {
   NetworkBuilder builder{sample, rounded, model.network};
   for (std::size_t index = 0, first = 0; index < sample.goal.heads.size(); first += sample.goal.heads[index++].truth.size()) {
     Target& target = model.targets.emplace_back(add_target(sample, rounded, builder, model.network, index, first));
+    if (target.growth) limit_growth(sample, sample.problem->targets[index].column, model, index);
     if (target.has_cutoff() && draft.terms > 0) keep_rare_class(sample, sample.problem->targets[index], model.network, target);
   }
 

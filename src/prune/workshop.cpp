@@ -11,6 +11,12 @@ using Shape = Feature::Shape;
 
 constexpr std::size_t most_cached_cells = std::size_t{1} << 23U;
 
+std::vector<Slot> movable_slots(const Engine& engine) {
+  std::vector<Slot> slots;
+  for (const std::size_t position : engine.movable()) slots.push_back(engine.slot(position));
+  return slots;
+}
+
 /// Merges terms that read the same thing.
 bool merge_twins(Node& node) {
   bool merged = false;
@@ -68,9 +74,15 @@ double Workshop::run(const Plan& plan) {
 
 Neighbourhood Workshop::neighbourhood(const Plan& plan) {
   run(plan);
-  std::vector<Slot> slots;
-  for (const std::size_t position : engine.movable()) slots.push_back(engine.slot(position));
-  return {std::move(slots), Quadratic{expand(engine, penalty)}};
+  return {movable_slots(engine), Quadratic{expand(engine, penalty)}};
+}
+
+Neighbourhood Workshop::settled_neighbourhood(const Plan& plan) {
+  run(plan);
+  Expansion expansion = expand(engine, penalty);
+  std::ranges::fill(expansion.gradient, 0);
+  for (std::size_t i = 0; i < expansion.curvature.size(); i += expansion.weights.size() + 1) expansion.curvature[i] *= 1 + KNOB(drag, 0.002);
+  return {movable_slots(engine), Quadratic{expansion}};
 }
 
 double Workshop::price(std::size_t terms) const {

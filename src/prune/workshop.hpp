@@ -73,6 +73,9 @@ class Workshop {
   /// Every weight starts held.
   [[nodiscard]] Neighbourhood neighbourhood(const Plan& plan);
 
+  /// The same with the plan's weights taken as the best, and with some drag on moving far from them.
+  [[nodiscard]] Neighbourhood settled_neighbourhood(const Plan& plan);
+
   /// The least gain, in nats, that makes one more term worth trying in a draft of this size.
   [[nodiscard]] double price(std::size_t terms) const;
 

@@ -99,6 +99,7 @@ double Engine::head_loss(std::size_t index, std::size_t first_output) {
   const std::array kernel{kernels_->logistic_loss, kernels_->softmax_loss, kernels_->squared_loss, kernels_->poisson_loss};
   float* losses = &losses_[index * stride_];
   kernel.at(static_cast<std::size_t>(head.response))(columns.data(), columns.size(), &head.weights[batch_.first], losses, batch_.rows);
+  if (head.outlier_loss) kernels_->temper(*head.outlier_loss, columns[0], &head.weights[batch_.first], losses, batch_.rows);
   const double loss = kernels_->sum(losses, batch_.rows);
   if (units_ == Units::plain || !head.predicts_number() || head.total_weight == 0) return loss;
 

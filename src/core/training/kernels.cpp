@@ -263,6 +263,15 @@ void poisson_loss(const OutputColumns* outputs, std::size_t /*count*/, const flo
   view(losses, rows) = weight * (mean - truth + truth * (truth.max(1e-30F).log() - z)).max(0.0F);
 }
 
+void temper(float limit, const OutputColumns& output, const float* weights, float* losses, std::size_t rows) {
+  for (std::size_t row = 0; row < rows; row += lanes) {
+    const Block factor = (limit * block(weights + row) / block(losses + row).max(1e-30F)).min(1.0F).sqrt();
+    block(losses + row) *= factor * (2 - factor);
+    block(output.gradient + row) *= factor;
+    block(output.curvature + row) *= factor;
+  }
+}
+
 template <std::size_t Octets>
 void add_to_bins(const std::uint32_t* rows, const std::uint16_t* bins, std::size_t entries, const float* values, std::size_t width, float* totals) {
   using Run = Eigen::Array<float, 8 * Octets, 1>;
@@ -301,6 +310,6 @@ void adam_step(const AdamStep& step, const float* gradient, const float* movable
 
 extern const Kernels LIMPID_KERNELS;
 const Kernels LIMPID_KERNELS{combine,       cross,        multiply,     square_root,  sum,       activate, apply_slope,
-                             logistic_loss, softmax_loss, squared_loss, poisson_loss, histogram, adam_step};
+                             logistic_loss, softmax_loss, squared_loss, poisson_loss, temper, histogram, adam_step};
 
 }  // namespace limpid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,6 +31,9 @@ struct Head {
 
   double centre = 0;
   double scale = 1;
+
+  /// For numbers: the loss beyond which a row counts as an outlier, and pulls no harder.
+  std::optional<float> outlier_loss;
 
   [[nodiscard]] bool predicts_number() const { return response == Response::number || response == Response::growth; }
 };

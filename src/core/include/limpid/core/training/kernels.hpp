@@ -67,6 +67,9 @@ struct Kernels {
   Loss squared_loss;
   Loss poisson_loss;
 
+  /// Makes losses beyond `limit` times the row's weight grow only as their square root (Huber, 1964).
+  void (*temper)(float limit, const OutputColumns& output, const float* weights, float* losses, std::size_t rows);
+
   /// For each entry, adds the `width` floats of its row in `values` to those of its bin. `width` is a multiple of 8.
   void (*histogram)(const std::uint32_t* rows, const std::uint16_t* bins, std::size_t entries, const float* values,
                     std::size_t width, float* totals);
