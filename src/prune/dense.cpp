@@ -128,7 +128,7 @@ void split_units(Plan& plan) {
 }  // namespace
 
 Goal teach(Workshop& shop, std::uint64_t seed) {
-  constexpr float teacher_share = 0.5F;
+  const float teacher_share = KNOB(share, 0.5);
   const std::size_t rows = shop.sample.rows.size();
   Random random{seed};
   Engine engine{shop.goal, Engine::Units::plain};

@@ -55,6 +55,18 @@ double fill_amount(const Feature& feature, const SampleColumn& column, float* va
   return logarithmic ? 1 : column.scale;
 }
 
+/// A term that only a few rows feel can buy much by fitting one outlier, and then does harm on the next.
+double leverage_charge(const Floats& values, std::size_t rows) {
+  const Spread spread = spread_of(values, rows);
+  Floats squares(values.size());
+  for (std::size_t i = 0; i < rows; ++i) squares[i] = (values[i] - static_cast<float>(spread.mean)) * (values[i] - static_cast<float>(spread.mean));
+  const Spread of_squares = spread_of(squares, rows);
+  if (of_squares.mean == 0) return 0;
+  const double rows_that_feel_it = rows / (1 + std::pow(of_squares.deviation / of_squares.mean, 2));
+  const auto charge = [](double count) { return KNOB(lev2, 200) / (count * count) + KNOB(lev1, 30) / count; };
+  return std::clamp(charge(rows_that_feel_it) - charge(rows / 4.0), 0.0, rows / 10.0);
+}
+
 }  // namespace
 
 Feature negated(Feature condition, const Sample& sample) {
@@ -110,15 +122,16 @@ std::shared_ptr<const Leaf> make_leaf(const Feature& feature, const Sample& samp
   float* values = leaf->values.data();
   if (feature.is_condition()) {
     fill_condition(feature, column, values);
-    return leaf;
+  } else {
+    leaf->scale = fill_amount(feature, column, values);
+    const Spread spread = spread_of(leaf->values, sample.rows.size());
+    if (const double size = std::max(spread.deviation, std::abs(spread.mean) / 10); size > 1e-18) {
+      const float factor = 1 / size;
+      kernels().combine({&values, 1}, {&factor, 0, 0}, {&values, 1}, rows, false);
+      leaf->scale /= factor;
+    }
   }
-  leaf->scale = fill_amount(feature, column, values);
-  const Spread spread = spread_of(leaf->values, sample.rows.size());
-  if (const double size = std::max(spread.deviation, std::abs(spread.mean) / 10); size > 1e-18) {
-    const float factor = 1 / size;
-    kernels().combine({&values, 1}, {&factor, 0, 0}, {&values, 1}, rows, false);
-    leaf->scale /= factor;
-  }
+  if (std::ranges::any_of(sample.goal.heads, &Head::predicts_number)) leaf->charge += leverage_charge(leaf->values, sample.rows.size());
   return leaf;
 }
 

@@ -96,7 +96,7 @@ class Fitter {
     if (folds_.size() < planned) measured_.validation += std::format("; only {} finished", folds_.size());
 
     const Contest contest = hold_contest();
-    const double thrift = options_.max_terms ? KNOB(thriftmax, 0.0005) : problem_.targets[0].task == Task::numbers ? KNOB(nthrift, 0.01) : KNOB(thrift, 0.005);
+    const double thrift = options_.max_terms ? KNOB(thriftmax, 0.0005) : problem_.targets[0].task == Task::numbers ? KNOB(nthrift, 0.013) : KNOB(thrift, 0.005);
     const Choice choice = choose(contest, thrift);
     record_scores(contest[choice.family], verdict_on_choosing(contest, thrift));
     std::vector<HeldOut> held_out;

@@ -217,10 +217,14 @@ Rounded round_weights(Workshop& shop, const Plan& plan) {
     return shop.engine.forward();
   };
   const double before = loss_of(plan);
-  double scale = 0;
-  for (const Head& head : shop.goal.heads) scale += head.predicts_number() ? head.total_weight * 0.3 : 0;
-  if (scale == 0) scale = before;
-  const double tolerance = shop.settings.has(Stage::round) ? KNOB(rtol0, 0.5) + KNOB(rtol, 0.005) * scale : 1e-6;
+  // A small share of what the terms have gained, or of the loss that is left if that is less.
+  double stake = loss_of(shop.constant().plan) - before;
+  if (shop.goal.heads[0].predicts_number()) {
+    stake = std::min(stake, 0.3 * shop.sample.rows.size());
+  } else if (std::ranges::none_of(shop.goal.heads, &Head::predicts_number)) {
+    stake = std::min(stake, before);
+  }
+  const double tolerance = shop.settings.has(Stage::round) ? KNOB(rtol0, 0.4) + KNOB(rtol, 0.005) * std::max(stake, 0.0) : 1e-6;
   // The quadratic can be too hopeful, so its result is checked.
   for (const double share : {1.0, 0.2, 0.02}) {
     Rounded rounded = Rounder{shop, plan, share * tolerance}.round();

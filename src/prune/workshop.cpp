@@ -54,8 +54,8 @@ std::shared_ptr<const Leaf> Workshop::leaf(const Feature& feature) {
 }
 
 Draft Workshop::constant() {
-  const std::size_t outputs = sample.goal.outputs();
-  return keep(refit({.nodes = std::vector<Node>(outputs), .outputs = outputs}, 20));
+  if (constant_.plan.outputs == 0) constant_ = keep(refit({.nodes = std::vector<Node>(goal.outputs()), .outputs = goal.outputs()}, 20));
+  return constant_;
 }
 
 Draft Workshop::refit(Plan plan, std::size_t iterations) {

@@ -83,6 +83,7 @@ class Workshop {
   bool simplify(Plan& plan);
   bool dissolve(Plan& plan, std::size_t output, std::size_t place);
 
+  Draft constant_;
   std::map<Feature, std::shared_ptr<const Leaf>> leaves_;
 };
 
