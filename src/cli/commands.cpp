@@ -52,7 +52,8 @@ void deliver(const Request& request, std::string_view text) {
 
 Table read(const Request& request, const ReadOptions& options) {
   Notes notes;
-  Table table = read_table(request.table, options, notes);
+  Table table{{}, 0};
+  with_threads(request.threads, [&] { table = read_table(request.table, options, notes); });
   show(notes);
   return table;
 }
@@ -81,14 +82,17 @@ Json fit_summary(const FitResult& result) {
   Json summary{{"terms", model.terms()}, {"estimate", nullptr}, {"inputs", model.inputs()}, {"targets", Json::array()}};
   double mean = 0;
   for (std::size_t t = 0; t < model.targets.size(); ++t) {
-    Json& target = summary["targets"].emplace_back(Json{{"name", model.targets[t].name}, {"task", task_names[model.targets[t].task]}});
+    Json& target = summary["targets"].emplace_back(
+        Json{{"name", model.targets[t].name}, {"task", task_names[model.targets[t].task]}});
     if (measured.estimates.empty()) continue;
     const Estimate& estimate = measured.estimates[t];
-    target.update({{"estimate", estimate.score}, {"standard_error", estimate.standard_error}, {"baseline", estimate.baseline}});
+    target.update(
+        {{"estimate", estimate.score}, {"standard_error", estimate.standard_error}, {"baseline", estimate.baseline}});
     summary["estimate"] = mean += estimate.score / model.targets.size();
   }
   summary.update({{"rows", measured.training_rows}, {"validation", measured.validation}, {"path", Json::array()}});
-  for (const PathPoint& point : measured.path) summary["path"].push_back({{"terms", point.terms}, {"score", point.score}});
+  for (const PathPoint& point : measured.path)
+    summary["path"].push_back({{"terms", point.terms}, {"score", point.score}});
   summary.update({{"notes", result.notes}, {"rules", to_rule_text(model)}});
   return summary;
 }
@@ -96,7 +100,9 @@ Json fit_summary(const FitResult& result) {
 Json metrics_summary(const Metrics& metrics, const Target& target, bool seen) {
   Json summary{{"target", target.name}, {"seen", seen}, {"rows", metrics.rows}};
   if (target.task == Task::numbers) {
-    summary.update({{"r2", metrics.score}, {"rmse", metrics.rmse}, {"mean_absolute_error", metrics.mean_absolute_error},
+    summary.update({{"r2", metrics.score},
+                    {"rmse", metrics.rmse},
+                    {"mean_absolute_error", metrics.mean_absolute_error},
                     {"relative_error", metrics.relative_error.value_or(missing_number)}});
     return summary;
   }
@@ -144,7 +150,8 @@ void run_compile(const Request& request) {
     throw Error{"{}: {}", request.rules.string(), error.what()};
   }
   save_model(model, request.output);
-  show({std::format("Compiled {} on {}.", counted(model.terms(), "term"), model.inputs().empty() ? "no columns" : listed(model.inputs(), 20))});
+  show({std::format("Compiled {} on {}.", counted(model.terms(), "term"),
+                    model.inputs().empty() ? "no columns" : listed(model.inputs(), 20))});
 }
 
 void run_explain(const Request& request) {
@@ -174,11 +181,14 @@ void run_evaluate(const Request& request) {
       const std::string_view which = seen                 ? " that the model was trained on, which flatters it"
                                      : model.seen.empty() ? " (the model does not record which rows it has seen)"
                                                           : " that the model has not seen";
-      texts.push_back(std::format("{}, on {}{}:\n{}", format_name(target.name), counted(metrics[t].rows, "row"), which, to_text(metrics[t], target.task)));
+      texts.push_back(std::format("{}, on {}{}:\n{}", format_name(target.name), counted(metrics[t].rows, "row"), which,
+                                  to_text(metrics[t], target.task)));
       summaries.push_back(metrics_summary(metrics[t], target, seen));
     }
   }
-  if (texts.empty()) throw Error{"no row of {} has a value for the target, so there is nothing to compare with.", request.table.string()};
+  if (texts.empty())
+    throw Error{"no row of {} has a value for the target, so there is nothing to compare with.",
+                request.table.string()};
   print(request.json ? summaries.dump() + '\n' : joined(texts, "\n"));
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <chrono>
 #include <atomic>
+#include <chrono>
 #include <optional>
 #include <stop_token>
 #include <thread>
 
-#include "limpid/core/work.hpp"
+#include "limpid/data/work.hpp"
 
 namespace limpid::cli {
 

@@ -1,17 +1,16 @@
 find_package(Boost REQUIRED CONFIG)
 find_package(Eigen3 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED CONFIG)
 find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 
 limpid_folder(core
   SOURCES
-    evaluator.cpp graph.cpp metrics.cpp model.cpp model_file.cpp network.cpp predict.cpp seen_rows.cpp work.cpp
+    evaluator.cpp graph.cpp metrics.cpp model.cpp model_file.cpp network.cpp predict.cpp seen_rows.cpp
     training/adam.cpp training/curvature.cpp training/dispatch.cpp training/engine.cpp training/goal.cpp
     training/lbfgs.cpp training/levenberg_marquardt.cpp training/optimiser.cpp training/plan.cpp
     training/quadratic.cpp training/train.cpp
   PUBLIC limpid::data
-  PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json TBB::tbb ${LBFGS_LIBRARY})
+  PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json ${LBFGS_LIBRARY})
 
 # The kernels are compiled once for each vector width. Eigen is renamed in each, or the linker
 # could merge its inline functions and give a narrow processor the wide ones.

@@ -113,6 +113,8 @@ void Evaluator::run(std::span<const Row> rows) {
   }
 }
 
-std::span<const double> Evaluator::values(UnitId id) const { return {&values_[network_->index(id) * block_rows], rows_}; }
+std::span<const double> Evaluator::values(UnitId id) const {
+  return {&values_[network_->index(id) * block_rows], rows_};
+}
 
 }  // namespace limpid

@@ -23,7 +23,8 @@ bool is_sound_cell_unit(const Network& network, const Unit& unit) {
   if (is_step(unit.activation)) return std::abs(weight) == 1;
   if (unit.if_missing != 0) return false;
   if (unit.activation == Activation::hinge) return std::abs(weight) == 1;
-  return weight == 1 && (unit.activation == Activation::linear || (unit.activation == Activation::doublings && unit.bias == 0));
+  return weight == 1 &&
+         (unit.activation == Activation::linear || (unit.activation == Activation::doublings && unit.bias == 0));
 }
 
 void validate_unit(const Model& model, const Unit& unit) {
@@ -34,7 +35,8 @@ void validate_unit(const Model& model, const Unit& unit) {
   require(unit.if_missing.value_or(0) == 0 || (unit.if_missing == 1 && unit.is_condition()), subject,
           "has an impossible value for a missing cell");
   if (!unit.input) {
-    require(!unit.if_missing || is_sound_cell_unit(model.network, unit), subject, "cannot have a value for a missing cell");
+    require(!unit.if_missing || is_sound_cell_unit(model.network, unit), subject,
+            "cannot have a value for a missing cell");
     return;
   }
   require(unit.links.empty(), subject, "reads a column, so it cannot have links");
@@ -49,11 +51,13 @@ void validate_target(const Model& model, const Target& target) {
   const std::string subject = "target " + in_quotes(target.name);
   const std::size_t classes = target.classes.size();
   if (target.task == Task::numbers) {
-    require(target.outputs.size() == 1 && classes == 0 && !target.has_chances(), subject, "needs one output and no classes");
+    require(target.outputs.size() == 1 && classes == 0 && !target.has_chances(), subject,
+            "needs one output and no classes");
   } else {
     require(classes >= 2 && std::set(target.classes.begin(), target.classes.end()).size() == classes, subject,
             "needs two or more different classes");
-    require(target.outputs.size() == classes || (classes == 2 && target.has_cutoff()), subject, "needs an output for each class");
+    require(target.outputs.size() == classes || (classes == 2 && target.has_cutoff()), subject,
+            "needs an output for each class");
     require(!target.growth && std::isfinite(target.cutoff), subject, "has an impossible cut-off");
   }
   if (const auto& growth = target.growth) {
@@ -62,12 +66,14 @@ void validate_target(const Model& model, const Target& target) {
   }
   if (const auto& odds = target.odds) {
     const bool sized = odds->factors.empty() || (odds->factors.size() == classes && !target.has_cutoff());
-    require(is_positive(odds->doubling) && std::isfinite(odds->even_at) && sized && std::ranges::all_of(odds->factors, is_positive),
+    require(is_positive(odds->doubling) && std::isfinite(odds->even_at) && sized &&
+                std::ranges::all_of(odds->factors, is_positive),
             subject, "has impossible odds");
   }
   if (!target.certainties.empty()) {
     const auto list = if_then_list(model.network, target);
-    const bool in_range = std::ranges::all_of(target.certainties, [](double percent) { return percent >= 0 && percent <= 100; });
+    const bool in_range =
+        std::ranges::all_of(target.certainties, [](double percent) { return percent >= 0 && percent <= 100; });
     require(!target.odds && list && list->rules.size() + 1 == target.certainties.size() && in_range, subject,
             "has chances that do not match its rules");
   }
@@ -106,7 +112,8 @@ void validate(const Model& model) {
   for (const Unit& unit : model.network.units()) {
     validate_unit(model, unit);
     everything.push_back(unit.id);
-    require(unit.name.empty() || names.insert(unit.name).second, "the name " + in_quotes(unit.name), "is given to two units");
+    require(unit.name.empty() || names.insert(unit.name).second, "the name " + in_quotes(unit.name),
+            "is given to two units");
   }
   for (const std::string& input : model.inputs()) {
     require(!names.contains(input), "the name " + in_quotes(input), "is given to both a unit and a column");
@@ -114,7 +121,8 @@ void validate(const Model& model) {
   std::vector<std::size_t> uses = count_uses(model.network, everything);
   for (const UnitId id : model.outputs()) {
     const Unit& unit = model.network[id];
-    require(!unit.input && !unit.if_missing && unit.activation == Activation::linear && uses[model.network.index(id)]++ == 0,
+    require(!unit.input && !unit.if_missing && unit.activation == Activation::linear &&
+                uses[model.network.index(id)]++ == 0,
             "an output", "must be a linear unit that nothing else uses");
   }
   names.clear();
@@ -123,7 +131,8 @@ void validate(const Model& model) {
     validate_target(model, target);
   }
   for (const SeenRows& seen : model.seen) {
-    for (const auto& [first, end] : seen.runs) require(first <= end && end <= seen.table_rows, "a seen row", "is outside its table");
+    for (const auto& [first, end] : seen.runs)
+      require(first <= end && end <= seen.table_rows, "a seen row", "is outside its table");
   }
   if (model.measured) {
     const std::size_t estimates = model.measured->estimates.size();

@@ -207,8 +207,10 @@ std::string model_to_json(const Model& model) {
   std::vector<std::string> lines;
   for (const auto& [key, value] : writer.object.items()) {
     std::vector<std::string> items;
-    if (value.is_array()) std::ranges::transform(value, std::back_inserter(items), [](const Json& item) { return item.dump(); });
-    lines.push_back(std::format(" \"{}\": {}", key, items.empty() ? value.dump() : "[\n  " + joined(items, ",\n  ") + "\n ]"));
+    if (value.is_array())
+      std::ranges::transform(value, std::back_inserter(items), [](const Json& item) { return item.dump(); });
+    lines.push_back(
+        std::format(" \"{}\": {}", key, items.empty() ? value.dump() : "[\n  " + joined(items, ",\n  ") + "\n ]"));
   }
   return "{\n" + joined(lines, ",\n") + "\n}\n";
 }

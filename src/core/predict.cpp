@@ -12,7 +12,8 @@ namespace {
 
 void append_numbers(const Target& target, std::span<const double> points, std::vector<double>& numbers) {
   if (const auto& growth = target.growth) {
-    for (const double each : points) numbers.push_back(std::min(growth->base * std::exp2(each / growth->doubling), growth->most));
+    for (const double each : points)
+      numbers.push_back(std::min(growth->base * std::exp2(each / growth->doubling), growth->most));
   } else {
     numbers.insert(numbers.end(), points.begin(), points.end());
   }
@@ -78,7 +79,8 @@ std::vector<Answers> predict(const Model& model, const Table& table, std::span<c
       answers[t].numbers.reserve(rows.size());
     } else {
       answers[t].classes.resize(rows.size());
-      if (chances == Chances::with && target.has_chances()) answers[t].chances.resize(rows.size() * target.classes.size());
+      if (chances == Chances::with && target.has_chances())
+        answers[t].chances.resize(rows.size() * target.classes.size());
     }
   }
   Evaluator evaluator{model.network, model.outputs(), table};
@@ -107,12 +109,15 @@ Table prediction_table(const Model& model, const Table& table, Chances chances) 
   for (std::size_t t = 0; t < answers.size(); ++t) {
     const Target& target = model.targets[t];
     const std::string suffix = answers.size() > 1 ? " for " + target.name : "";
-    columns.push_back({{"prediction" + (t == 0 ? "" : suffix), target.task == Task::numbers ? Kind::number : Kind::category, target.classes},
+    columns.push_back({{"prediction" + (t == 0 ? "" : suffix),
+                        target.task == Task::numbers ? Kind::number : Kind::category, target.classes},
                        std::move(answers[t].numbers),
                        std::move(answers[t].classes)});
     for (std::size_t k = 0; k < target.classes.size() && chances == Chances::with && target.has_chances(); ++k) {
-      Column& column = columns.emplace_back(ColumnSpec{.name = std::format("chance of {}{}", target.classes[k], suffix)});
-      for (Row row = 0; row < table.rows(); ++row) column.numbers.push_back(answers[t].chances[row * target.classes.size() + k]);
+      Column& column =
+          columns.emplace_back(ColumnSpec{.name = std::format("chance of {}{}", target.classes[k], suffix)});
+      for (Row row = 0; row < table.rows(); ++row)
+        column.numbers.push_back(answers[t].chances[row * target.classes.size() + k]);
     }
   }
   return {std::move(columns), table.rows()};
@@ -126,8 +131,9 @@ Notes unfamiliar_cells(const Model& model, const Table& table) {
     if (model.measured && column.spec.has_missing && !known.has_missing) {
       const Rows rows = table.all_rows();
       const std::size_t count = std::ranges::count_if(rows, [&](Row row) { return column.missing(row); });
-      notes.push_back(std::format("Column {} is missing in {}, but never was in training. There its tests fail and it adds no points.",
-                                  in_quotes(name), counted(count, "row")));
+      notes.push_back(std::format(
+          "Column {} is missing in {}, but never was in training. There its tests fail and it adds no points.",
+          in_quotes(name), counted(count, "row")));
     }
     if (known.labels.empty() || column.numeric()) continue;
 
@@ -143,8 +149,9 @@ Notes unfamiliar_cells(const Model& model, const Table& table) {
       count += uses[code];
     }
     if (count > 0) {
-      notes.push_back(std::format("Column {} has categories not seen in training in {}: {}. They match no category that the rules name.",
-                                  in_quotes(name), counted(count, "row"), listed(unseen)));
+      notes.push_back(std::format(
+          "Column {} has categories not seen in training in {}: {}. They match no category that the rules name.",
+          in_quotes(name), counted(count, "row"), listed(unseen)));
     }
   }
   return notes;

@@ -10,7 +10,9 @@
 namespace limpid {
 namespace {
 
-std::uint64_t hash_number(double value) { return std::isnan(value) ? 0 : scramble(std::bit_cast<std::uint64_t>(value + 0.0) + 1); }
+std::uint64_t hash_number(double value) {
+  return std::isnan(value) ? 0 : scramble(std::bit_cast<std::uint64_t>(value + 0.0) + 1);
+}
 
 /// A number hashes alike whether it was read as a number or as a category.
 std::uint64_t hash_label(const std::string& label) {

@@ -1,7 +1,8 @@
 find_package(ICU REQUIRED COMPONENTS uc)
+find_package(TBB REQUIRED CONFIG)
 
 limpid_folder(data
-  SOURCES atomic_file.cpp dates.cpp decimal.cpp filter.cpp inference.cpp split.cpp table.cpp text.cpp
-  PRIVATE ICU::uc)
+  SOURCES atomic_file.cpp dates.cpp decimal.cpp filter.cpp inference.cpp split.cpp table.cpp text.cpp work.cpp
+  PRIVATE ICU::uc TBB::tbb)
 
 add_subdirectory(files)

@@ -64,7 +64,8 @@ void write_atomically(const fs::path& path, std::string_view bytes) {
   const File file{std::fopen(draft.c_str(), "wbx")};
   if (!file) throw failure(last_reason());
   if (fs::exists(status)) fs::permissions(draft, status.permissions(), error);
-  if (!write_all(file, bytes) || ::fsync(::fileno(file.get())) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) {
+  if (!write_all(file, bytes) || ::fsync(::fileno(file.get())) != 0 ||
+      std::rename(draft.c_str(), target.c_str()) != 0) {
     const std::string reason = last_reason();
     fs::remove(draft, error);
     throw failure(reason);

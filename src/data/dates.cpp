@@ -29,8 +29,9 @@ std::string_view take_all(std::string_view& text, auto wanted) {
 }
 
 std::optional<Part> take_part(std::string_view& text) {
-  constexpr std::array<std::string_view, 12> months{"january", "february", "march",     "april",   "may",      "june",
-                                                    "july",    "august",   "september", "october", "november", "december"};
+  constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
+                                                    "may",       "june",     "july",     "august",
+                                                    "september", "october",  "november", "december"};
   Part part;
   if (const auto digits = take_all(text, [](unsigned char c) { return std::isdigit(c) != 0; }); !digits.empty()) {
     if (digits.size() > 4) return std::nullopt;

@@ -34,7 +34,8 @@ const std::vector<Scale>& known_scales() {
 }
 
 bool named_as_identifier(const std::string& name) {
-  constexpr std::array<std::string_view, 10> names{"id", "#", "№", "no.", "row", "index", "rowid", "key", "номер", "n°"};
+  constexpr std::array<std::string_view, 10> names{"id",    "#",     "№",   "no.",   "row",
+                                                   "index", "rowid", "key", "номер", "n°"};
   const std::string word = folded(name);
   return std::ranges::find(names, word) != names.end() || word.ends_with("_id") || word.ends_with(" id") ||
          word.ends_with(".id") || word.starts_with("id_") || word.starts_with("№") || name.ends_with("Id") ||

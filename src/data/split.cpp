@@ -22,9 +22,10 @@ void sort_by(const Column& column, Rows& rows) {
 void require_values(const Column& column, std::span<const Row> rows) {
   for (const Row row : rows) {
     if (column.missing(row)) {
-      throw Error{"row {}: column {} is empty, but it decides which rows are held out. Fill it in, or leave such rows "
-                  "out with --where.",
-                  row + 1, in_quotes(column.spec.name)};
+      throw Error{
+          "row {}: column {} is empty, but it decides which rows are held out. Fill it in, or leave such rows "
+          "out with --where.",
+          row + 1, in_quotes(column.spec.name)};
     }
   }
 }
@@ -55,8 +56,9 @@ std::vector<Rows> deal_groups(Rows rows, const Column& column, std::size_t folds
 std::vector<Split> split_in_time(Rows rows, const SplitOptions& options) {
   const Column& time = *options.time;
   if (time.spec.kind == Kind::category) {
-    throw Error{"column {} cannot order the rows in time: it holds neither numbers nor dates. Give its order with --order.",
-                in_quotes(time.spec.name)};
+    throw Error{
+        "column {} cannot order the rows in time: it holds neither numbers nor dates. Give its order with --order.",
+        in_quotes(time.spec.name)};
   }
   sort_by(time, rows);
   const auto block_start = [&](std::size_t block) {

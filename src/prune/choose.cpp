@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "knob.hpp"
 #include "limpid/core/predict.hpp"
 
 namespace limpid {
@@ -23,7 +22,9 @@ Verdict judge(const Problem& problem, const Model& model, std::span<const Row> r
       double error = 0;
       double row_loss = 0;
       if (target.task == Task::numbers) {
-        const auto scaled = [&](double value) { return (value / 2 - target.spread.mean / 2) / target.spread.deviation * 2; };
+        const auto scaled = [&](double value) {
+          return (value / 2 - target.spread.mean / 2) / target.spread.deviation * 2;
+        };
         const double truth = scaled(target.column.numbers[row]);
         const double miss = scaled(answers[t].numbers[i]) - truth;
         row_loss = error = std::isfinite(miss * miss) ? std::min(miss * miss, 1e30) : 1e30;
@@ -62,7 +63,8 @@ Verdict pooled(std::span<const Verdict> folds) {
   for (const Verdict& fold : folds) {
     double own = 0;
     for (std::size_t t = 0; t < all.tallies.size(); ++t) {
-      for (const auto sum : {&Tally::weight, &Tally::squared_weight, &Tally::error, &Tally::squared_error, &Tally::truth, &Tally::squared_truth}) {
+      for (const auto sum : {&Tally::weight, &Tally::squared_weight, &Tally::error, &Tally::squared_error,
+                             &Tally::truth, &Tally::squared_truth}) {
         all.tallies[t].*sum += fold.tallies[t].*sum;
       }
       own += fold.tallies[t].weight;
@@ -84,11 +86,11 @@ Estimate to_estimate(const Tally& tally, Task task) {
   return {.score = 1 - error / variance, .standard_error = standard_error / variance};
 }
 
-Choice choose(const Contest& contest, double thrift, std::optional<std::size_t> without_fold) {
+Choice choose(const Contest& contest, std::optional<std::size_t> without_fold) {
   Choice best;
   double least = std::numeric_limits<double>::infinity();
-  for (std::size_t family = 0; family < contest.size(); ++family) {
-    const std::vector<Contender>& sizes = contest[family];
+  for (std::size_t family = 0; family < contest.families.size(); ++family) {
+    const std::vector<Contender>& sizes = contest.families[family].sizes;
     std::vector<double> losses;
     std::vector<double> costs;
     for (const Contender& contender : sizes) {
@@ -96,23 +98,27 @@ Choice choose(const Contest& contest, double thrift, std::optional<std::size_t> 
       if (without_fold) folds.erase(folds.begin() + *without_fold);
       losses.push_back(pooled(folds).loss);
       // Held-out rows are few, so what the training loss leads one to expect gets a say.
-      costs.push_back(std::lerp(losses.back(), contender.expected_loss, KNOB(blend, 0.5)) + thrift * std::log2(contender.terms + 1));
+      costs.push_back(std::lerp(losses.back(), contender.expected_loss, 0.5) +
+                      contest.thrift * std::log2(contender.terms + 1));
     }
     const std::size_t size = std::ranges::min_element(costs) - costs.begin();
-    // Between searches only held-out rows can judge. The next size up steadies their verdict.
+    // Between families only held-out rows can judge. The next size up steadies their verdict.
     const double loss = (2 * losses[size] + losses[std::min(size + 1, sizes.size() - 1)]) / 3;
-    const double cost = loss * (family == 0 ? 1 : family == 1 ? KNOB(softbias, 1.03) : KNOB(fambias, 1.0)) + thrift * std::log2(sizes[size].terms + 1);
-    if (cost < least) std::tie(least, best) = std::pair{cost, Choice{family, size}};
+    const double cost = loss * contest.families[family].handicap + contest.thrift * std::log2(sizes[size].terms + 1);
+    // Rules must beat a constant answer by more than luck would, at about the 5% level.
+    const double rows = sizes[0].folds[0].tallies[0].weight * sizes[0].folds.size();
+    const bool real = rows * (losses[0] - losses[size]) > std::min(3.0, rows / 4) * losses[0];
+    if (real && cost < least) std::tie(least, best) = std::pair{cost, Choice{family, size}};
   }
   return best;
 }
 
-Verdict verdict_on_choosing(const Contest& contest, double thrift) {
-  const std::size_t count = contest[0][0].folds.size();
+Verdict verdict_on_choosing(const Contest& contest) {
+  const std::size_t count = contest.families[0].sizes[0].folds.size();
   std::vector<Verdict> verdicts;
   for (std::size_t fold = 0; fold < count; ++fold) {
-    const Choice choice = choose(contest, thrift, count > 1 ? std::optional{fold} : std::nullopt);
-    verdicts.push_back(contest[choice.family][choice.size].folds[fold]);
+    const Choice choice = choose(contest, count > 1 ? std::optional{fold} : std::nullopt);
+    verdicts.push_back(contest.families[choice.family].sizes[choice.size].folds[fold]);
   }
   return pooled(verdicts);
 }

@@ -58,18 +58,30 @@ struct Contender {
   std::vector<Verdict> folds;
 };
 
-/// For each size of the ladder. The first family is the plain one, which the others have to beat clearly.
-using Contest = std::vector<std::vector<Contender>>;
+/// One family of drafts at each size of the ladder.
+struct Family {
+  std::vector<Contender> sizes;
+
+  /// Its held-out loss is multiplied by this when families are compared.
+  double handicap = 1;
+};
+
+struct Contest {
+  std::vector<Family> families;
+
+  /// The loss that each doubling of the terms has to save.
+  double thrift = 0;
+};
 
 struct Choice {
   std::size_t family = 0;
   std::size_t size = 0;
 };
 
-/// The best held-out loss, once each doubling of the terms has paid `thrift`. One fold may be left out.
-[[nodiscard]] Choice choose(const Contest& contest, double thrift, std::optional<std::size_t> without_fold = std::nullopt);
+/// The best held-out loss, once the terms have paid for themselves. One fold may be left out.
+[[nodiscard]] Choice choose(const Contest& contest, std::optional<std::size_t> without_fold = std::nullopt);
 
 /// Each fold's verdict on what the other folds would have chosen, so that choosing does not flatter the estimate.
-[[nodiscard]] Verdict verdict_on_choosing(const Contest& contest, double thrift);
+[[nodiscard]] Verdict verdict_on_choosing(const Contest& contest);
 
 }  // namespace limpid

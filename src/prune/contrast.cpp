@@ -1,11 +1,15 @@
 #include <algorithm>
 #include <array>
 
-#include "knob.hpp"
 #include "stages.hpp"
 
 namespace limpid {
 namespace {
+
+constexpr std::size_t retraining_steps = 4;
+
+/// Larger drafts lose this share of their terms at a time.
+constexpr double batch_share = 0.125;
 
 struct Cut {
   Slot slot;
@@ -21,7 +25,8 @@ struct Cut {
 
 class Cutter {
  public:
-  Cutter(Workshop& shop, const Draft& draft) : shop_{shop}, draft_{draft}, plan_{draft.plan}, near_{shop.neighbourhood(draft.plan)} {
+  Cutter(Workshop& shop, const Draft& draft)
+      : shop_{shop}, draft_{draft}, plan_{draft.plan}, near_{shop.neighbourhood(draft.plan)} {
     find_anchors();
     for (std::size_t i = 0; i < near_.slots.size(); ++i) {
       if (!anchors_.contains(near_.slots[i])) near_.quadratic.release(i);
@@ -35,12 +40,13 @@ class Cutter {
     Draft best;
     double least = std::numeric_limits<double>::infinity();
     for (std::size_t i = 0; i < std::min(tries, cuts.size()); ++i) {
-      if (i > 0 && cuts[i].cost_per_term > least * KNOB(skip, 1.3)) break;
+      if (i > 0 && cuts[i].cost_per_term > least * 1.3) break;
       Plan plan = plan_;
       Neighbourhood near = near_;
       make(cuts[i], plan, near);
       Draft trial = settle(std::move(plan), near);
-      const double cost = (trial.cost() - draft_.cost()) / std::max<double>(static_cast<double>(draft_.terms) - trial.terms, 0.5);
+      const double cost =
+          (trial.cost() - draft_.cost()) / std::max<double>(static_cast<double>(draft_.terms) - trial.terms, 0.5);
       if (i == 0 || cost < least) std::tie(least, best) = std::pair{cost, std::move(trial)};
     }
     return best;
@@ -107,7 +113,8 @@ class Cutter {
         kernels().cross({&columns[0], 1}, {&columns[1], 1}, change.size(), &where_it_holds, 1, false);
         const bool lowers = shifts[i].amount > 0;
         // Retraining wins back a good part of what a member's removal costs at the present weights.
-        const double cost = KNOB(memberf, 0.6) * (lowers ? everywhere - where_it_holds : where_it_holds) - leaf_of(members[place]).charge;
+        const double cost = 0.6 * (lowers ? everywhere - where_it_holds : where_it_holds) -
+                            shop_.settings.noise * leaf_of(members[place]).charge;
         members_.push_back({{shifts[i].node, place + 1}, std::nullopt, lowers, cost});
       }
     }
@@ -123,9 +130,10 @@ class Cutter {
       const Slot slot = near_.slots[i];
       if (slot.is_bias() || !alive[slot.node] || plan_.term(slot).cut) continue;
       const Term& term = plan_.term(slot);
-      double cost = anchors_.contains(slot) ? near_.quadratic.joint_cost(inner_weights(anchors_[slot])) : near_.quadratic.cost(i);
+      double cost =
+          anchors_.contains(slot) ? near_.quadratic.joint_cost(inner_weights(anchors_[slot])) : near_.quadratic.cost(i);
       if (term.signal) {
-        cost -= leaf_of(term).charge;
+        cost -= shop_.settings.noise * leaf_of(term).charge;
       } else {
         trial_ = plan_;
         cut_uses(trial_, slot);
@@ -142,7 +150,8 @@ class Cutter {
     if (!cut.index) return cut_member(plan, cut.slot, cut.lowers_quorum ? -1 : 0);
     cut_uses(plan, cut.slot);
     const auto anchor = anchors_.find(cut.slot);
-    for (const std::size_t index : anchor == anchors_.end() ? std::vector{*cut.index} : inner_weights(anchor->second)) near.quadratic.hold(index);
+    for (const std::size_t index : anchor == anchors_.end() ? std::vector{*cut.index} : inner_weights(anchor->second))
+      near.quadratic.hold(index);
   }
 
   Draft settle(Plan plan, const Neighbourhood& near) {
@@ -151,7 +160,7 @@ class Cutter {
     // Far from the minimum the surgeon's adjustment can do more harm than the cut.
     const double loss = shop_.run(adjusted);
     const bool as_promised = loss - draft_.loss < 2 * std::abs(near.quadratic.change()) + 2;
-    return shop_.refit(as_promised || loss < shop_.run(plan) ? std::move(adjusted) : std::move(plan), KNOB(cutiter, 4));
+    return shop_.refit(as_promised || loss < shop_.run(plan) ? std::move(adjusted) : std::move(plan), retraining_steps);
   }
 
   Workshop& shop_;
@@ -166,13 +175,14 @@ class Cutter {
 }  // namespace
 
 Draft contrast(Workshop& shop, Draft draft, std::size_t terms) {
-  const std::size_t tries = shop.settings.effort == Effort::quick ? 1 : KNOB(tries, 2);
+  const std::size_t tries = shop.settings.effort == Effort::quick ? 1 : 2;
   while (draft.terms > terms && !shop.stopped() && shop.settings.has(Stage::contrast)) {
-    const std::size_t step = std::min<std::size_t>(draft.terms - terms, draft.terms / KNOB(batchdiv, 8));
+    const std::size_t step = std::min<std::size_t>(draft.terms - terms, draft.terms * batch_share);
     Cutter cutter{shop, draft};
     Draft smaller = step > 1 ? Cutter{cutter}.batch(draft.terms - step) : Draft{};
     // A batch that costs a good share of what the draft knows has probably cut something vital.
-    if (smaller.cost() - draft.cost() > KNOB(batchloss, 0.1) * (shop.path.within(0).cost() - draft.cost()) + 5) smaller = cutter.best_single(tries);
+    if (smaller.cost() - draft.cost() > 0.1 * (shop.path.within(0).cost() - draft.cost()) + 5)
+      smaller = cutter.best_single(tries);
     draft = shop.keep(std::move(smaller));
   }
   return draft;

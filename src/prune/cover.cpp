@@ -3,7 +3,6 @@
 #include <bit>
 #include <cstdint>
 
-#include "knob.hpp"
 #include "scan.hpp"
 #include "stages.hpp"
 
@@ -58,7 +57,8 @@ std::vector<Atom> list_atoms(Workshop& shop, std::size_t rows) {
     const std::size_t bins = column.bins.count;
     if (atoms.size() >= most_atoms || bins < 2) continue;
     if (column.numeric()) {
-      for (const std::size_t bin : std::set{(bins + 1) / 3, (2 * bins + 1) / 3, finding.knot.value_or(bins / 3 - (bins > 2 ? 1 : 0)) + 1}) {
+      for (const std::size_t bin :
+           std::set{(bins + 1) / 3, (2 * bins + 1) / 3, finding.knot.value_or(bins / 3 - (bins > 2 ? 1 : 0)) + 1}) {
         add({finding.axis, Shape::at_least, column.values[column.starts[bin]]}, true);
       }
       continue;
@@ -81,7 +81,8 @@ struct Conjunction {
 };
 
 /// The conjunction that covers most wanted rows, when each unwanted one counts several times against it.
-std::vector<std::size_t> best_conjunction(std::span<const Atom> atoms, const Bits& wanted, const Bits& unwanted, double least_worth) {
+std::vector<std::size_t> best_conjunction(std::span<const Atom> atoms, const Bits& wanted, const Bits& unwanted,
+                                          double least_worth) {
   const double all_wanted = count_common(wanted, wanted);
   const double all_unwanted = count_common(unwanted, unwanted);
   const double base_rate = all_wanted / (all_wanted + all_unwanted);
@@ -115,7 +116,8 @@ std::vector<std::size_t> best_conjunction(std::span<const Atom> atoms, const Bit
       std::vector<std::size_t> members = parent.atoms;
       members.insert(std::ranges::lower_bound(members, steps[i].atom), steps[i].atom);
       if (std::ranges::count(longer, members, &Conjunction::atoms) > 0) continue;
-      longer.push_back({members, common(parent.wanted, atoms[steps[i].atom].rows), common(parent.unwanted, atoms[steps[i].atom].rows)});
+      longer.push_back({members, common(parent.wanted, atoms[steps[i].atom].rows),
+                        common(parent.unwanted, atoms[steps[i].atom].rows)});
     }
     beam = std::move(longer);
   }
@@ -130,7 +132,10 @@ Draft cover(Workshop& shop, bool inverted) {
   const Head& head = shop.goal.heads[0];
   Plan plan = shop.constant().plan;
   for (std::size_t output = 0; output < head.truth.size(); ++output) {
-    const auto rows_where = [&](bool truth) { return to_bits(rows, [&](std::size_t row) { return head.weights[row] > 0 && (head.truth[output][row] > 0.5) == truth; }); };
+    const auto rows_where = [&](bool truth) {
+      return to_bits(
+          rows, [&](std::size_t row) { return head.weights[row] > 0 && (head.truth[output][row] > 0.5) == truth; });
+    };
     Bits wanted = rows_where(!inverted);
     const Bits unwanted = rows_where(inverted);
     const double least_worth = count_common(wanted, wanted) / 100.0;

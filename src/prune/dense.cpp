@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <numeric>
 
-#include "knob.hpp"
 #include "scan.hpp"
 #include "stages.hpp"
 
@@ -11,6 +11,29 @@ namespace {
 using Shape = Feature::Shape;
 using Signals = std::vector<std::shared_ptr<const Signal>>;
 
+constexpr std::size_t most_inputs = 100;
+constexpr std::size_t hidden_units = 16;
+
+struct Phase {
+  /// Of the training steps.
+  double share;
+
+  /// Times the square root of the rows, which is how the noise in a gradient grows.
+  double l1;
+  double first_rate;
+  double last_rate;
+
+  /// On a logarithmic scale, how much of the links' surplus is left after the phase.
+  double surplus_left;
+};
+
+/// The penalty comes late, or it would silence the hidden units before they had found anything.
+constexpr std::array<Phase, 5> phases{{{0.2, 0.004, 0.06, 0.06, 1},
+                                       {0.35, 0.04, 0.06, 0.03, 0.6},
+                                       {0.15, 0.04, 0.03, 0.018, 0.35},
+                                       {0.15, 0.04, 0.03, 0.018, 0.15},
+                                       {0.15, 0.04, 0.03, 0.012, 0}}};
+
 constexpr std::size_t most_categories_apart = 8;
 
 void encode_column(Workshop& shop, const Finding& finding, Signals& signals) {
@@ -18,12 +41,13 @@ void encode_column(Workshop& shop, const Finding& finding, Signals& signals) {
   const std::size_t count = column.values.size();
   if (count < 2) return;
   if (column.numeric()) {
-    signals.push_back(shop.leaf(count == 2             ? Feature{finding.axis, Shape::at_least, column.values[1]}
+    signals.push_back(shop.leaf(count == 2           ? Feature{finding.axis, Shape::at_least, column.values[1]}
                                 : column.long_tailed ? Feature{finding.axis, Shape::doublings, column.least_positive}
                                                      : Feature{finding.axis, Shape::slope, column.centre}));
     return;
   }
-  if (count > most_categories_apart && finding.gain > 0) signals.push_back(shop.leaf(to_feature(finding, shop.sample, finding.axis)));
+  if (count > most_categories_apart && finding.gain > 0)
+    signals.push_back(shop.leaf(to_feature(finding, shop.sample, finding.axis)));
   const std::size_t first = column.ordered() || count == 2 ? 1 : 0;
   for (std::size_t rank = first; rank < std::min(count, most_categories_apart); ++rank) {
     std::vector<bool> members(count);
@@ -50,7 +74,7 @@ void cut_weakest(Engine& engine, Plan& plan, std::size_t kept) {
       const Term& term = plan.term({node, place});
       const double strength = std::abs(term.weight) * spread(term).deviation;
       // A hidden unit passes on only part of what it is given.
-      if (!term.signal && strength > 0) reach[term.node] = std::hypot(reach[term.node], KNOB(pass, 0.6) * term.weight);
+      if (!term.signal && strength > 0) reach[term.node] = std::hypot(reach[term.node], 0.6 * term.weight);
       strengths.emplace_back(node < plan.outputs ? strength : strength * reach[node], Slot{node, place});
     }
   }
@@ -94,10 +118,10 @@ void restore_leaves(Plan& plan) {
 Plan dense_plan(Workshop& shop, Random& random) {
   Signals signals;
   for (const Finding& finding : screen_columns(shop)) {
-    if (signals.size() < KNOB(inputs, 100)) encode_column(shop, finding, signals);
+    if (signals.size() < most_inputs) encode_column(shop, finding, signals);
   }
   for (auto& signal : signals) signal = centred(signal, shop.sample.rows.size());
-  const Layers layers{.hidden = {static_cast<std::size_t>(KNOB(hidden, 16))},
+  const Layers layers{.hidden = {hidden_units},
                       .activation = shop.settings.form == Form::formula ? Activation::tanh : Activation::hinge,
                       .skip_links = true};
   return layered_plan(signals, layers, shop.goal.outputs(), random);
@@ -106,7 +130,7 @@ Plan dense_plan(Workshop& shop, Random& random) {
 /// Whole epochs that make at least `steps` steps.
 OptimiserOptions adam_for(const Workshop& shop, double steps, Random& random) {
   const std::size_t rows = shop.sample.rows.size();
-  const std::size_t batch_rows = std::clamp<std::size_t>(padded_rows(rows / KNOB(batches, 8)), row_block, KNOB(maxbatch, 128));
+  const std::size_t batch_rows = std::clamp<std::size_t>(padded_rows(rows / 8), row_block, 128);
   return {.epochs = static_cast<std::size_t>(std::ceil(steps * batch_rows / rows)),
           .batch_rows = batch_rows,
           .seed = random.bits(),
@@ -114,7 +138,8 @@ OptimiserOptions adam_for(const Workshop& shop, double steps, Random& random) {
 }
 
 std::size_t count_links(const Plan& plan) {
-  return std::accumulate(plan.nodes.begin(), plan.nodes.end(), std::size_t{0}, [](std::size_t sum, const Node& node) { return sum + node.terms.size(); });
+  return std::accumulate(plan.nodes.begin(), plan.nodes.end(), std::size_t{0},
+                         [](std::size_t sum, const Node& node) { return sum + node.terms.size(); });
 }
 
 /// Gives each hidden unit the shape of a draft: a sum, and a gate on it.
@@ -127,51 +152,34 @@ void split_units(Plan& plan) {
 
 }  // namespace
 
-Goal teach(Workshop& shop, std::uint64_t seed) {
-  const float teacher_share = KNOB(share, 0.5);
-  const std::size_t rows = shop.sample.rows.size();
+Plan train_teacher(Workshop& shop, std::uint64_t seed) {
   Random random{seed};
+  Plan plan = dense_plan(shop, random);
   Engine engine{shop.goal, Engine::Units::plain};
-  const Plan plan = dense_plan(shop, random);
   engine.load(plan);
-  OptimiserOptions options = adam_for(shop, KNOB(tsteps, 400), random);
-  options.penalty = {.l1 = 0.07 * std::sqrt(rows), .l2 = 5};
+  OptimiserOptions options = adam_for(shop, 400, random);
+  options.penalty = {.l1 = 0.07 * std::sqrt(shop.sample.rows.size()), .l2 = 4};
   options.first_rate = 0.03;
   optimise(engine, options);
-  engine.forward();
-
-  Goal taught = shop.goal;
-  std::size_t output = 0;
-  for (Head& head : taught.heads) {
-    for (Floats& truth : head.truth) {
-      const float* answers = engine.expected(output++);
-      for (std::size_t row = 0; row < rows; ++row) truth[row] += teacher_share * (answers[row] - truth[row]);
-    }
-  }
-  return taught;
+  engine.store(plan);
+  return plan;
 }
 
 Draft train_network(Workshop& shop, std::size_t links, std::uint64_t seed) {
   Random random{seed};
   Plan plan = dense_plan(shop, random);
-  const double steps = shop.settings.effort == Effort::quick ? KNOB(qsteps, 300) : KNOB(steps, 600);
+  const double steps = shop.settings.effort == Effort::quick ? 300 : 600;
+  const double surplus = std::max(static_cast<double>(count_links(plan)) / links, 1.0);
   Engine engine{shop.goal, Engine::Units::plain};
-  // The penalty comes late, or it would silence the hidden units before they had found anything.
-  struct Phase {
-    double share, l1, first_rate, last_rate, surplus;
-  };
-  const double first_links = count_links(plan);
-  const double l1 = KNOB(l1, 0.04);
-  for (const Phase& phase : {Phase{KNOB(warm, 0.2), l1 * KNOB(warml1, 0.1), 1, 1, 1}, Phase{KNOB(second, 0.35), l1, 1, 0.5, 0.6}, Phase{0.15, l1, 0.5, 0.3, 0.35},
-                             Phase{0.15, l1, 0.5, 0.3, 0.15}, Phase{0.15, l1, 0.5, 0.2, 0}}) {
+  for (const Phase& phase : phases) {
     OptimiserOptions options = adam_for(shop, phase.share * steps, random);
     options.penalty.l1 = phase.l1 * std::sqrt(shop.sample.rows.size());
-    options.first_rate = KNOB(rate, 0.06) * phase.first_rate;
-    options.last_rate = KNOB(rate, 0.06) * phase.last_rate;
+    options.first_rate = phase.first_rate;
+    options.last_rate = phase.last_rate;
     engine.load(plan);
-    double l = optimise(engine, options).loss; TRACE(" [%zu:%.0f/%.0f]", count_links(plan), engine.forward(), l);
+    optimise(engine, options);
     engine.store(plan);
-    if (phase.surplus < 1) cut_weakest(engine, plan, links * std::pow(std::max(first_links / links, 1.0), phase.surplus));
+    if (phase.surplus_left < 1) cut_weakest(engine, plan, links * std::pow(surplus, phase.surplus_left));
   }
   restore_leaves(plan);
   split_units(plan);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "knob.hpp"
-
 namespace limpid {
 
 Extent extent_of(const Plan& plan, double price) {
@@ -25,13 +23,14 @@ Extent extent_of(const Plan& plan, double price) {
       const bool count = is_count(plan, sum);
       // A gate has a threshold and a weight of its own that no term pays for.
       if (!used[term.node] && sum != term.node) {
-        extent.charge += is_step(activation) ? 0.5 : KNOB(gcharge, 2) + KNOB(gburden, 1) * price;
-        if (used[sum]) extent.charge += KNOB(reburden, 2) * price + KNOB(recharge, 2);
+        extent.charge += is_step(activation) ? 0.5 : 2 + price;
+        // Several thresholds on one sum are hard to keep in mind.
+        if (used[sum]) extent.charge += 2 + 2 * price;
       }
       if (used[sum]) {
         ++extent.terms;
       } else {
-        add_leaves(plan.nodes[sum], count ? KNOB(mcharge, 0.7) : KNOB(wcharge, 0.5));
+        add_leaves(plan.nodes[sum], count ? 0.7 : 0.5);
       }
       used[term.node] = used[sum] = true;
     }
@@ -57,7 +56,9 @@ std::vector<std::size_t> gates_on(const Plan& plan, std::size_t sum) {
   return gates;
 }
 
-std::size_t add_sum(Plan& plan, std::vector<Term> terms) { return plan.add({.fixed_bias = true, .terms = std::move(terms)}); }
+std::size_t add_sum(Plan& plan, std::vector<Term> terms) {
+  return plan.add({.fixed_bias = true, .terms = std::move(terms)});
+}
 
 std::size_t add_count(Plan& plan, std::span<const std::shared_ptr<const Signal>> members) {
   std::vector<Term> terms;
@@ -74,7 +75,8 @@ std::size_t add_gate(Plan& plan, std::size_t sum, Activation activation, float a
 
 void cut_member(Plan& plan, Slot member, float shift) {
   plan.term(member).cut = true;
-  for (const std::size_t gate : gates_on(plan, member.node)) plan.nodes[gate].bias -= plan.nodes[gate].terms[0].weight * shift;
+  for (const std::size_t gate : gates_on(plan, member.node))
+    plan.nodes[gate].bias -= plan.nodes[gate].terms[0].weight * shift;
 }
 
 void Path::offer(const Draft& draft) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "knob.hpp"
 #include "limpid/core/training/kernels.hpp"
 
 namespace limpid {
@@ -35,13 +34,16 @@ void fill_condition(const Feature& feature, const SampleColumn& column, float* v
 double fill_amount(const Feature& feature, const SampleColumn& column, float* values) {
   const std::size_t rows = column.ranks.size();
   const bool logarithmic = feature.shape == Shape::doublings;
-  const float knot = logarithmic ? std::log2(feature.at / column.least_positive) : feature.at / column.scale - column.centre / column.scale;
+  const float knot = logarithmic ? std::log2(feature.at / column.least_positive)
+                                 : feature.at / column.scale - column.centre / column.scale;
   const float sign = feature.shape == Shape::below ? -1 : 1;
   const float least = feature.shape == Shape::slope ? std::numeric_limits<float>::lowest() : 0;
   if (logarithmic && (column.logs.empty() || knot < 0)) {
     // The feature comes from a smaller sample, in which the column looked different.
     for (std::size_t i = 0; i < rows; ++i) {
-      values[i] = column.ranks[i] == column.missing_rank() ? 0 : std::log2(std::max(column.values[column.ranks[i]] / feature.at, 1.0));
+      values[i] = column.ranks[i] == column.missing_rank()
+                      ? 0
+                      : std::log2(std::max(column.values[column.ranks[i]] / feature.at, 1.0));
     }
     return 1;
   }
@@ -59,11 +61,12 @@ double fill_amount(const Feature& feature, const SampleColumn& column, float* va
 double leverage_charge(const Floats& values, std::size_t rows) {
   const Spread spread = spread_of(values, rows);
   Floats squares(values.size());
-  for (std::size_t i = 0; i < rows; ++i) squares[i] = (values[i] - static_cast<float>(spread.mean)) * (values[i] - static_cast<float>(spread.mean));
+  for (std::size_t i = 0; i < rows; ++i)
+    squares[i] = (values[i] - static_cast<float>(spread.mean)) * (values[i] - static_cast<float>(spread.mean));
   const Spread of_squares = spread_of(squares, rows);
   if (of_squares.mean == 0) return 0;
   const double rows_that_feel_it = rows / (1 + std::pow(of_squares.deviation / of_squares.mean, 2));
-  const auto charge = [](double count) { return KNOB(lev2, 200) / (count * count) + KNOB(lev1, 30) / count; };
+  const auto charge = [](double count) { return 200 / (count * count) + 30 / count; };
   return std::clamp(charge(rows_that_feel_it) - charge(rows / 4.0), 0.0, rows / 10.0);
 }
 
@@ -75,7 +78,8 @@ Feature negated(Feature condition, const Sample& sample) {
     condition.shape = condition.shape == Shape::missing ? Shape::present : Shape::missing;
     return condition;
   }
-  if (condition.is_threshold()) condition.shape = condition.shape == Shape::at_least ? Shape::less_than : Shape::at_least;
+  if (condition.is_threshold())
+    condition.shape = condition.shape == Shape::at_least ? Shape::less_than : Shape::at_least;
   if (condition.shape == Shape::among) {
     for (const double code : sample.columns[condition.column].values) condition.members[code].flip();
   }
@@ -85,28 +89,31 @@ Feature negated(Feature condition, const Sample& sample) {
 
 Feature category_set(const Sample& sample, std::size_t column, const std::vector<bool>& ranks, bool if_missing) {
   const SampleColumn& values = sample.columns[column];
-  Feature feature{.column = column, .shape = Shape::among, .members = std::vector<bool>(values.source->missing_code()), .if_missing = if_missing && values.has_missing};
+  Feature feature{.column = column,
+                  .shape = Shape::among,
+                  .members = std::vector<bool>(values.source->missing_code()),
+                  .if_missing = if_missing && values.has_missing};
   for (std::size_t rank = 0; rank < values.values.size(); ++rank) feature.members[values.values[rank]] = ranks[rank];
   return feature;
 }
 
-double threshold_charge(std::size_t places) { return KNOB(tcharge, 0.8) * std::log(std::max<double>(places, 1)); }
-
 double charge_of(const Feature& feature, const Sample& sample) {
   const SampleColumn& column = sample.columns[feature.column];
-  const double thresholds = threshold_charge(std::max<std::size_t>(column.bins.count, 1) - 1);
+  const double thresholds = column.bins.charge;
   const double missing = column.has_missing && feature.is_condition() ? 0.4 : 0;
   switch (feature.shape) {
     case Shape::slope:
       return 0;
     case Shape::doublings:
-      return 0.5 + (feature.at > column.least_positive ? KNOB(hcharge, 0.8) * thresholds : 0);
+      return 0.5 + (feature.at > column.least_positive ? 0.8 * thresholds : 0);
     case Shape::above:
     case Shape::below:
-      return 0.3 + KNOB(hcharge, 0.8) * thresholds;
+      return 0.3 + 0.8 * thresholds;
     case Shape::among:
       if (column.ordered()) return missing + thresholds;
-      return column.set_charges[std::ranges::count_if(column.values, [&](double code) { return feature.members[code]; }) + (feature.if_missing && column.has_missing ? 1 : 0)];
+      return column
+          .set_charges[std::ranges::count_if(column.values, [&](double code) { return feature.members[code]; }) +
+                       (feature.if_missing && column.has_missing ? 1 : 0)];
     case Shape::at_least:
     case Shape::less_than:
       return missing + thresholds;
@@ -131,7 +138,8 @@ std::shared_ptr<const Leaf> make_leaf(const Feature& feature, const Sample& samp
       leaf->scale /= factor;
     }
   }
-  if (std::ranges::any_of(sample.goal.heads, &Head::predicts_number)) leaf->charge += leverage_charge(leaf->values, sample.rows.size());
+  if (std::ranges::any_of(sample.goal.heads, &Head::predicts_number))
+    leaf->charge += leverage_charge(leaf->values, sample.rows.size());
   return leaf;
 }
 

@@ -36,11 +36,11 @@ struct Feature {
 [[nodiscard]] Feature negated(Feature condition, const Sample& sample);
 
 /// The set of the categories that have these ranks.
-[[nodiscard]] Feature category_set(const Sample& sample, std::size_t column, const std::vector<bool>& ranks, bool if_missing);
+[[nodiscard]] Feature category_set(const Sample& sample, std::size_t column, const std::vector<bool>& ranks,
+                                   bool if_missing);
 
 /// What choosing this feature from the others of its column is worth in nats: the gain that luck alone would show.
 [[nodiscard]] double charge_of(const Feature& feature, const Sample& sample);
-[[nodiscard]] double threshold_charge(std::size_t places);
 
 /// A feature worked out for a sample. Every signal in a plan of this folder is one.
 struct Leaf : Signal {

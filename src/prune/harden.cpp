@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "knob.hpp"
 #include "stages.hpp"
 
 namespace limpid {
@@ -15,11 +14,13 @@ constexpr std::size_t most_members = 8;
 /// How much of the variance of some values is explained by splitting the rows in two, with the higher side second.
 class SplitScore {
  public:
-  SplitScore(const float* values, std::size_t rows) : rows_(rows), total_{std::accumulate(values, values + rows, 0.0)} {}
+  SplitScore(const float* values, std::size_t rows)
+      : rows_(rows), total_{std::accumulate(values, values + rows, 0.0)} {}
 
   [[nodiscard]] double operator()(double high_rows, double high_total) const {
     const double excess = high_total - high_rows * total_ / rows_;
-    return high_rows == 0 || high_rows == rows_ ? 0 : excess * std::abs(excess) * rows_ / (high_rows * (rows_ - high_rows));
+    return high_rows == 0 || high_rows == rows_ ? 0
+                                                : excess * std::abs(excess) * rows_ / (high_rows * (rows_ - high_rows));
   }
 
  private:
@@ -59,7 +60,9 @@ Likeness most_like(Workshop& shop, const Plan& plan, std::size_t gate) {
   const float* values = shop.engine.values(gate);
   const float direction = plan.nodes[gate].terms[0].weight;
   std::vector<Term> terms = plan.nodes[sum_behind(plan, gate)].terms;
-  std::ranges::stable_sort(terms, std::greater{}, [](const Term& term) { return std::abs(term.weight) * (leaf_of(term).feature.is_condition() ? 0.5 : 1); });
+  std::ranges::stable_sort(terms, std::greater{}, [](const Term& term) {
+    return std::abs(term.weight) * (leaf_of(term).feature.is_condition() ? 0.5 : 1);
+  });
   terms.resize(std::min(terms.size(), most_members));
 
   const SplitScore score{values, rows};
@@ -69,7 +72,9 @@ Likeness most_like(Workshop& shop, const Plan& plan, std::size_t gate) {
   for (const Term& term : terms) {
     const Feature& feature = leaf_of(term).feature;
     const bool raises = direction * term.weight > 0;
-    members.push_back(shop.leaf(!feature.is_condition() ? as_threshold(shop, feature, raises, values) : raises ? feature : negated(feature, shop.sample)));
+    members.push_back(shop.leaf(!feature.is_condition() ? as_threshold(shop, feature, raises, values)
+                                : raises                ? feature
+                                                        : negated(feature, shop.sample)));
     std::vector<std::pair<double, double>> by_count(members.size() + 1);
     for (std::size_t row = 0; row < rows; ++row) {
       counts[row] += static_cast<std::uint8_t>(members.back()->values[row]);
@@ -79,7 +84,9 @@ Likeness most_like(Workshop& shop, const Plan& plan, std::size_t gate) {
     std::pair<double, double> side;
     for (std::size_t quorum = members.size(); quorum > 0; --quorum) {
       side = {side.first + by_count[quorum].first, side.second + by_count[quorum].second};
-      if (const double explained = score(side.first, side.second); explained > best.score * KNOB(likeness, 1.02)) best = {members, quorum, explained};
+      // One more member has to make a difference.
+      if (const double explained = score(side.first, side.second); explained > best.score * 1.02)
+        best = {members, quorum, explained};
     }
   }
   return best;
@@ -121,7 +128,9 @@ void harden_slopes(Workshop& shop, Plan& plan) {
   }
 }
 
-bool is_soft_gate(const Plan& plan, std::size_t node) { return !is_sum(plan, node) && !is_step(plan.nodes[node].activation); }
+bool is_soft_gate(const Plan& plan, std::size_t node) {
+  return !is_sum(plan, node) && !is_step(plan.nodes[node].activation);
+}
 
 }  // namespace
 

@@ -50,7 +50,9 @@ UnitId NetworkBuilder::leaf(const Feature& feature) {
   const UnitId number = network_.number_input(name);
   if (feature.shape == Shape::slope && feature.at == 0) return number;
   const double direction = feature.shape == Shape::below || feature.shape == Shape::less_than ? -1 : 1;
-  Unit unit{.bias = -direction * feature.at, .links = {{.source = number, .weight = direction}}, .if_missing = feature.if_missing ? 1 : 0};
+  Unit unit{.bias = -direction * feature.at,
+            .links = {{.source = number, .weight = direction}},
+            .if_missing = feature.if_missing ? 1 : 0};
   if (feature.is_threshold()) {
     const auto [threshold, with_lower] = shortest_threshold(feature, column);
     unit.activation = with_lower == (direction > 0) ? Activation::strict_step : Activation::step;
@@ -71,7 +73,8 @@ UnitId NetworkBuilder::gate(std::size_t node) {
   Unit unit{.activation = gate.activation, .bias = rounded_.weights[node][0] + 0.0};
   std::size_t uses = 0;
   for (const std::size_t user : plan.order()) {
-    uses += std::ranges::count_if(plan.nodes[user].terms, [&](const Term& term) { return !term.signal && !term.cut && term.node == sum; });
+    uses += std::ranges::count_if(plan.nodes[user].terms,
+                                  [&](const Term& term) { return !term.signal && !term.cut && term.node == sum; });
   }
   // A syndrome or a smooth unit is one unit with its sum. A hinge reads better apart from its score.
   if (uses == 1 && gate.activation != Activation::hinge && gate.terms[0].weight > 0) {
@@ -102,7 +105,8 @@ std::vector<Link> NetworkBuilder::links(std::size_t node) {
   });
   std::vector<Link> links;
   for (const std::size_t i : order) {
-    if (const double weight = rounded_.weights[node][i + 1]; weight != 0) links.push_back({.source = source(terms[i]), .weight = weight});
+    if (const double weight = rounded_.weights[node][i + 1]; weight != 0)
+      links.push_back({.source = source(terms[i]), .weight = weight});
   }
   return links;
 }

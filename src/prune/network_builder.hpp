@@ -10,7 +10,8 @@ namespace limpid {
 /// Adds the parts of a rounded plan to a network. All three must outlive it.
 class NetworkBuilder {
  public:
-  NetworkBuilder(const Sample& sample, const Rounded& rounded, Network& network) : sample_{sample}, rounded_{rounded}, network_{network} {}
+  NetworkBuilder(const Sample& sample, const Rounded& rounded, Network& network)
+      : sample_{sample}, rounded_{rounded}, network_{network} {}
 
   /// The unit that a term links from.
   UnitId source(const Term& term);

@@ -6,7 +6,7 @@ namespace limpid {
 namespace {
 
 double awkwardness(const Sample& sample, const Feature& feature) {
-  double total = feature.if_missing || feature.shape == Feature::Shape::present ? 1 : 0;
+  double total = feature.shape == Feature::Shape::present ? 1 : feature.if_missing ? 0.6 : 0;
   if (feature.shape == Feature::Shape::among) {
     const std::vector<double>& codes = sample.columns[feature.column].values;
     const std::size_t members = std::ranges::count_if(codes, [&](double code) { return feature.members[code]; });
@@ -40,7 +40,8 @@ void flip(Workshop& shop, Plan& plan, Slot condition) {
     for (const Term& member : plan.nodes[count].terms) {
       members.push_back(direction > 0 ? shop.leaf(negated(leaf_of(member).feature, shop.sample)) : member.signal);
     }
-    opposite = add_gate(plan, add_count(plan, members), Activation::step, direction > 0 ? members.size() + 1 - at : at + 1);
+    opposite =
+        add_gate(plan, add_count(plan, members), Activation::step, direction > 0 ? members.size() + 1 - at : at + 1);
   }
   plan.term(condition).node = opposite;
 }
@@ -60,7 +61,9 @@ void orient(Workshop& shop, Plan& plan) {
   for (const Slot slot : output_conditions(plan)) {
     Plan flipped = plan;
     flip(shop, flipped, slot);
-    const auto demerit = [&](const Plan& each) { return awkwardness(shop.sample, each, slot) + (each.weight(slot) < 0 ? 0.75 : 0); };
+    const auto demerit = [&](const Plan& each) {
+      return awkwardness(shop.sample, each, slot) + (each.weight(slot) < 0 ? 0.75 : 0);
+    };
     if (demerit(flipped) < demerit(plan)) plan = std::move(flipped);
   }
   plan.compact();

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-
 #include "limpid/data/filter.hpp"
 #include "limpid/data/inference.hpp"
 #include "limpid/data/random.hpp"
@@ -30,12 +29,13 @@ void read_weights(Problem& problem, const Column& column, Notes& notes) {
   }
   for (const Row row : problem.rows) {
     if (!(column.numbers[row] >= 0)) {
-      throw Error{"row {}, column {}: the weight is {}. Give every row a weight of 0 or more.", row + 1, in_quotes(column.spec.name),
-                  column.missing(row) ? "missing" : "negative"};
+      throw Error{"row {}, column {}: the weight is {}. Give every row a weight of 0 or more.", row + 1,
+                  in_quotes(column.spec.name), column.missing(row) ? "missing" : "negative"};
     }
   }
   problem.weights = column.numbers;
-  if (const std::size_t dropped = std::erase_if(problem.rows, [&](Row row) { return column.numbers[row] == 0; }); dropped > 0) {
+  if (const std::size_t dropped = std::erase_if(problem.rows, [&](Row row) { return column.numbers[row] == 0; });
+      dropped > 0) {
     notes.push_back(std::format("Left out {} of weight 0.", counted(dropped, "row")));
   }
 }
@@ -64,8 +64,8 @@ Task decide_task(const Column& column, const Rows& rows, std::optional<Task> ask
   if (values.size() > few_values || values.size() < 2) return Task::numbers;
   const bool whole = std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
   const bool classes = values.size() == 2 || (whole && values.size() <= 5 && rows.size() >= 4 * values.size());
-  notes.push_back(std::format("The target {} has only {} distinct values. It is taken as {}; --task {} overrides that.", name,
-                              values.size(), classes ? "classes" : "a number", classes ? "numbers" : "classes"));
+  notes.push_back(std::format("The target {} has only {} distinct values. It is taken as {}; --task {} overrides that.",
+                              name, values.size(), classes ? "classes" : "a number", classes ? "numbers" : "classes"));
   return classes ? Task::classes : Task::numbers;
 }
 
@@ -80,14 +80,18 @@ void settle_classes(TargetColumn& target, const Problem& problem, bool balance) 
   }
   const std::string name = in_quotes(column.spec.name);
   if (present.size() < 2) {
-    throw Error{"the target {} has {}, so there is nothing to tell apart. Add rows of another class, or choose another target.", name,
-                present.empty() ? "no values" : "only one class, " + in_quotes(column.spec.labels[present[0]])};
+    throw Error{
+        "the target {} has {}, so there is nothing to tell apart. Add rows of another class, or choose another target.",
+        name, present.empty() ? "no values" : "only one class, " + in_quotes(column.spec.labels[present[0]])};
   }
   if (present.size() > most_classes || (present.size() > 20 && 2 * present.size() > problem.rows.size())) {
-    throw Error{"the target {} has {} classes in {}; the limit is {} classes, with two rows each on average. Merge classes, or choose another target.",
-                name, present.size(), counted(problem.rows.size(), "row"), most_classes};
+    throw Error{
+        "the target {} has {} classes in {}; the limit is {} classes, with two rows each on average. Merge classes, or "
+        "choose another target.",
+        name, present.size(), counted(problem.rows.size(), "row"), most_classes};
   }
-  if (present.size() == 2 && column.spec.kind == Kind::category && totals[present[0]] < totals[present[1]]) std::swap(present[0], present[1]);
+  if (present.size() == 2 && column.spec.kind == Kind::category && totals[present[0]] < totals[present[1]])
+    std::swap(present[0], present[1]);
 
   std::vector<std::uint32_t> codes(totals.size(), present.size());
   std::vector<std::string> labels;
@@ -128,10 +132,12 @@ void choose_inputs(Problem& problem, const FitOptions& options, Notes& notes) {
     }
   }
   Notes reasons;
-  for (const auto& [reason, names] : set_aside) reasons.push_back(std::format("Set aside {}: {}.", listed(names), reason));
+  for (const auto& [reason, names] : set_aside)
+    reasons.push_back(std::format("Set aside {}: {}.", listed(names), reason));
   if (problem.inputs.empty()) {
     throw Error{"there is no column to predict from. {}",
-                reasons.empty() ? "The table needs columns besides the target." : joined(reasons, " ") + " To keep one, give it a kind with --type."};
+                reasons.empty() ? "The table needs columns besides the target."
+                                : joined(reasons, " ") + " To keep one, give it a kind with --type."};
   }
   notes.insert(notes.end(), reasons.begin(), reasons.end());
 }
@@ -145,7 +151,7 @@ double Problem::balanced_weight(const TargetColumn& target, Row row) const {
 
 Problem pose_problem(const Table& table, const FitOptions& options, Notes& notes) {
   if (options.targets.empty()) throw Error{"no target is given. Name the column to predict."};
-  Problem problem{.table = &table};
+  Problem problem{.table = &table, .form = options.form};
   for (const std::string& name : options.targets) {
     if (std::ranges::count(options.targets, name) > 1) throw Error{"the target {} is given twice.", in_quotes(name)};
     problem.targets.push_back({.column = without_na(table.at(name))});
@@ -154,14 +160,16 @@ Problem pose_problem(const Table& table, const FitOptions& options, Notes& notes
   const std::size_t unanswered = std::erase_if(problem.rows, [&](Row row) {
     return std::ranges::all_of(problem.targets, [&](const TargetColumn& target) { return target.column.missing(row); });
   });
-  if (unanswered > 0) notes.push_back(std::format("Left out {} with no value for the target.", counted(unanswered, "row")));
+  if (unanswered > 0)
+    notes.push_back(std::format("Left out {} with no value for the target.", counted(unanswered, "row")));
   if (options.weight) {
     read_weights(problem, table.at(*options.weight), notes);
   } else {
     problem.weights.assign(table.rows(), 1);
   }
   if (problem.rows.size() < 2) {
-    throw Error{"the table has {} with a value for {}. At least 2 are needed.", counted(problem.rows.size(), "row"), listed(options.targets)};
+    throw Error{"the table has {} with a value for {}. At least 2 are needed.", counted(problem.rows.size(), "row"),
+                listed(options.targets)};
   }
   normalise_weights(problem);
 
@@ -171,7 +179,8 @@ Problem pose_problem(const Table& table, const FitOptions& options, Notes& notes
       target.column = as_categories(target.column);
       settle_classes(target, problem, options.balance);
     } else if (some_values(target.column, problem.rows, 1).size() < 2) {
-      throw Error{"the target {} has only one value, so there is nothing to predict. Choose another target.", in_quotes(target.column.spec.name)};
+      throw Error{"the target {} has only one value, so there is nothing to predict. Choose another target.",
+                  in_quotes(target.column.spec.name)};
     } else {
       target.spread = spread_of(target.column.numbers);
     }

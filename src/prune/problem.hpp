@@ -23,6 +23,7 @@ struct TargetColumn {
 /// What is to be learned from which rows. It points into the table, which must outlive it.
 struct Problem {
   const Table* table = nullptr;
+  Form form = Form::rules;
   std::vector<TargetColumn> targets;
   std::vector<const Column*> inputs;
 

@@ -11,7 +11,8 @@
 namespace limpid {
 namespace {
 
-/// Labels are kept only for the columns that the rules read, so that a shared model names no people or places it does not need.
+/// Labels are kept only for the columns that the rules read, so that a shared model names no people or places it does
+/// not need.
 ColumnSpec trained_spec(const Column& column, const Rows& rows, bool used) {
   ColumnSpec spec{.name = column.spec.name, .kind = column.spec.kind, .set_aside = column.spec.set_aside};
   spec.has_missing = column.spec.has_missing && std::ranges::any_of(rows, [&](Row row) { return column.missing(row); });
@@ -65,11 +66,14 @@ void note_rare_classes(const Model& model, const Problem& problem, Notes& notes)
     }
     const bool balanced = !problem.targets[t].class_weights.empty();
     if (!never.empty()) {
-      notes.push_back(std::format("No training row gets the answer {} for {}: it is never the likeliest class.{}", listed(never, 20),
-                                  in_quotes(target.name), balanced ? "" : " --balance gives every class equal weight."));
+      notes.push_back(std::format("No training row gets the answer {} for {}: it is never the likeliest class.{}",
+                                  listed(never, 20), in_quotes(target.name),
+                                  balanced ? "" : " --balance gives every class equal weight."));
     }
     if (!balanced && target.odds && target.has_cutoff() && std::abs(target.cutoff - target.odds->even_at) > 1) {
-      notes.push_back(std::format("The cut-off for {} is not at even odds, where the rarer class would hardly ever be the answer.", in_quotes(target.name)));
+      notes.push_back(
+          std::format("The cut-off for {} is not at even odds, where the rarer class would hardly ever be the answer.",
+                      in_quotes(target.name)));
     }
   }
 }

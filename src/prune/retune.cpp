@@ -2,7 +2,6 @@
 #include <array>
 #include <numeric>
 
-#include "knob.hpp"
 #include "limpid/data/decimal.hpp"
 #include "stages.hpp"
 
@@ -11,8 +10,13 @@ namespace {
 
 using Shape = Feature::Shape;
 
+/// In nats: what a rounder threshold may lose, and what another set of categories has to gain.
+constexpr double worth_of_roundness = 0.7;
+constexpr double worth_of_a_change = 1;
+
 /// For each rank of the column, how much more its rows lose with the condition on than off.
-std::vector<double> cost_of_holding(const SampleColumn& column, const Leaf& leaf, const Floats& turned_on, const Floats& turned_off) {
+std::vector<double> cost_of_holding(const SampleColumn& column, const Leaf& leaf, const Floats& turned_on,
+                                    const Floats& turned_off) {
   std::vector<double> costs(column.values.size() + 1);
   for (std::size_t row = 0; row < column.ranks.size(); ++row) {
     const float holds = leaf.values[row];
@@ -22,7 +26,8 @@ std::vector<double> cost_of_holding(const SampleColumn& column, const Leaf& leaf
 }
 
 /// The rank from which an ordered column's condition should hold, or, with `direction` -1, stop holding.
-std::uint32_t best_split(const SampleColumn& column, std::span<const double> costs, double direction, double tolerance) {
+std::uint32_t best_split(const SampleColumn& column, std::span<const double> costs, double direction,
+                         double tolerance) {
   const std::size_t count = column.values.size();
   std::vector<double> totals(count);
   for (std::size_t rank = 1; rank < count; ++rank) totals[rank] = totals[rank - 1] - direction * costs[rank - 1];
@@ -34,7 +39,8 @@ std::uint32_t best_split(const SampleColumn& column, std::span<const double> cos
   std::size_t high = best;
   while (low > 1 && totals[low - 1] <= totals[best] + tolerance) --low;
   while (high + 1 < count && totals[high + 1] <= totals[best] + tolerance) ++high;
-  return std::clamp<std::size_t>(column.rank_of(roundest_between(column.values[low - 1], column.values[high])), low, high);
+  return std::clamp<std::size_t>(column.rank_of(roundest_between(column.values[low - 1], column.values[high])), low,
+                                 high);
 }
 
 std::vector<bool> best_members(const SampleColumn& column, const Feature& set, std::span<const double> costs) {
@@ -62,7 +68,7 @@ std::vector<bool> best_members(const SampleColumn& column, const Feature& set, s
     members[rank] = rank < count ? set.members[column.values[rank]] : set.if_missing && column.has_missing;
     present += members[rank] ? costs[rank] : 0;
   }
-  if (best.first > present + column.set_charges[std::ranges::count(members, true)] - KNOB(sticky, 1)) return members;
+  if (best.first > present + column.set_charges[std::ranges::count(members, true)] - worth_of_a_change) return members;
   members.assign(count + 1, false);
   for (std::size_t i = 0; i < best.second; ++i) members[sorted[i]] = true;
   return members;
@@ -76,7 +82,7 @@ Feature retuned(const Workshop& shop, const Leaf& leaf, std::span<const ShiftEff
     const std::vector<bool> members = best_members(column, feature, costs);
     return category_set(shop.sample, feature.column, members, members.back());
   }
-  feature.at = column.values[best_split(column, costs, feature.shape == Shape::at_least ? 1 : -1, KNOB(roundtol, 0.7))];
+  feature.at = column.values[best_split(column, costs, feature.shape == Shape::at_least ? 1 : -1, worth_of_roundness)];
   if (column.has_missing) feature.if_missing = costs.back() < (feature.if_missing ? 0.1 : -0.1);
   return feature;
 }
@@ -85,7 +91,8 @@ bool can_move(const Sample& sample, const Term& term) {
   if (!term.signal) return false;
   const Feature& feature = leaf_of(term).feature;
   const SampleColumn& column = sample.columns[feature.column];
-  return (feature.is_threshold() || feature.shape == Shape::among) && column.values.size() > (column.has_missing ? 1 : 2);
+  return (feature.is_threshold() || feature.shape == Shape::among) &&
+         column.values.size() > (column.has_missing ? 1 : 2);
 }
 
 }  // namespace
@@ -101,7 +108,8 @@ Draft retune(Workshop& shop, Draft draft) {
     std::optional<float> probed;
     for (Term& term : plan.nodes[node].terms) {
       if (!can_move(shop.sample, term)) continue;
-      if (probed != term.weight) shop.engine.probe(std::array{Shift{node, term.weight}, Shift{node, -term.weight}}, effects);
+      if (probed != term.weight)
+        shop.engine.probe(std::array{Shift{node, term.weight}, Shift{node, -term.weight}}, effects);
       probed = term.weight;
       const Feature feature = retuned(shop, leaf_of(term), effects);
       if (feature == leaf_of(term).feature) continue;

@@ -5,7 +5,6 @@
 #include <numbers>
 #include <utility>
 
-#include "knob.hpp"
 #include "limpid/data/decimal.hpp"
 
 namespace limpid {
@@ -24,7 +23,8 @@ class Rounder {
   }
 
   Rounded round() && {
-    if (std::ranges::any_of(plan().order(), [&](std::size_t node) { return is_sum(plan(), node) && !is_count(plan(), node); })) {
+    if (std::ranges::any_of(plan().order(),
+                            [&](std::size_t node) { return is_sum(plan(), node) && !is_count(plan(), node); })) {
       Neighbourhood near = survey(true);
       for (std::size_t node = plan().outputs; node < plan().nodes.size(); ++node) {
         if (is_sum(plan(), node) && !is_count(plan(), node)) round_sum(near, node);
@@ -90,7 +90,9 @@ class Rounder {
       const Slot slot = near.slots[index];
       const double offset = slot.is_bias() ? bias_offset : 0;
       const double exact = near.quadratic.weight(index) * factor(slot) + offset;
-      const auto is_close = [&](double weight) { return near.quadratic.cost(index, (weight - offset) / factor(slot)) <= allowance; };
+      const auto is_close = [&](double weight) {
+        return near.quadratic.cost(index, (weight - offset) / factor(slot)) <= allowance;
+      };
       double weight = slot.is_bias() && is_close(0) ? 0 : round_to_digits(exact, 1);
       for (int digits = 2; digits <= 12 && !is_close(weight); ++digits) weight = round_to_digits(exact, digits);
       settle(near, index, weight, offset);
@@ -98,16 +100,22 @@ class Rounder {
   }
 
   /// Takes the first of the scales at which whole numbers for `indices` stay within `allowance`.
-  void round_to_points(Neighbourhood& near, std::vector<std::size_t> indices, std::span<const double> scales, double allowance, auto set_scale) {
-    std::ranges::stable_sort(indices, std::greater{}, [&](std::size_t i) { return near.slots[i].is_bias() ? 0 : near.quadratic.cost(i, near.quadratic.weight(i) + 1); });
+  void round_to_points(Neighbourhood& near, std::vector<std::size_t> indices, std::span<const double> scales,
+                       double allowance, auto set_scale) {
+    std::ranges::stable_sort(indices, std::greater{}, [&](std::size_t i) {
+      return near.slots[i].is_bias() ? 0 : near.quadratic.cost(i, near.quadratic.weight(i) + 1);
+    });
     for (const double scale : scales) {
       set_scale(scale);
       Quadratic trial = near.quadratic;
-      const auto within = [&] { return trial.change() - near.quadratic.change() <= allowance || scale == scales.back(); };
+      const auto within = [&] {
+        return trial.change() - near.quadratic.change() <= allowance || scale == scales.back();
+      };
       std::vector<double> points;
       for (std::size_t i = 0; i < indices.size() && within(); ++i) {
         const double per_weight = factor(near.slots[indices[i]]);
-        trial.hold(indices[i], points.emplace_back(std::round(trial.weight(indices[i]) * per_weight) + 0.0) / per_weight);
+        trial.hold(indices[i],
+                   points.emplace_back(std::round(trial.weight(indices[i]) * per_weight) + 0.0) / per_weight);
       }
       if (!within()) continue;
       for (std::size_t i = 0; i < indices.size(); ++i) settle(near, indices[i], points[i]);
@@ -145,10 +153,13 @@ class Rounder {
     // A hinge passes any scale on to its weight, so the scale can be chosen for short numbers.
     if (!indices.empty() && shop_.settings.form != Form::formula) {
       if (const std::vector<std::size_t> conditions = take_conditions(near, indices); !conditions.empty()) {
-        round_to_points(near, conditions, scales_for(near, conditions), tolerance_ * conditions.size() / weight_count_, set_scale);
+        round_to_points(near, conditions, scales_for(near, conditions), tolerance_ * conditions.size() / weight_count_,
+                        set_scale);
       } else {
-        const auto strongest = std::ranges::max(indices, {}, [&](std::size_t i) { return std::abs(near.quadratic.weight(i)); });
-        set_scale(1 / std::max(std::abs(near.quadratic.weight(strongest) * factor(near.slots[strongest])), std::numeric_limits<double>::min()));
+        const auto strongest =
+            std::ranges::max(indices, {}, [&](std::size_t i) { return std::abs(near.quadratic.weight(i)); });
+        set_scale(1 / std::max(std::abs(near.quadratic.weight(strongest) * factor(near.slots[strongest])),
+                               std::numeric_limits<double>::min()));
       }
     }
     round_each(near, indices);
@@ -156,7 +167,9 @@ class Rounder {
 
   void round_head(Neighbourhood& near, const Head& head, std::size_t first) {
     const std::size_t end = first + head.truth.size();
-    const auto set_scale = [&](double scale) { std::fill(result_.scales.begin() + first, result_.scales.begin() + end, scale); };
+    const auto set_scale = [&](double scale) {
+      std::fill(result_.scales.begin() + first, result_.scales.begin() + end, scale);
+    };
     std::vector<std::size_t> indices = indices_of(near, first, end);
     if (head.response == Response::number) {
       set_scale(head.scale);
@@ -185,7 +198,8 @@ class Rounder {
   void start_one_class_at_zero() {
     std::size_t first = 0;
     for (const Head& head : shop_.goal.heads) {
-      const auto outputs = std::span{plan().nodes}.subspan(std::exchange(first, first + head.truth.size()), head.truth.size());
+      const auto outputs =
+          std::span{plan().nodes}.subspan(std::exchange(first, first + head.truth.size()), head.truth.size());
       if (head.response != Response::many_classes) continue;
       Node& barest = *std::ranges::min_element(outputs, {}, [](const Node& node) { return node.terms.size(); });
       const float shift = barest.bias;
@@ -224,7 +238,7 @@ Rounded round_weights(Workshop& shop, const Plan& plan) {
   } else if (std::ranges::none_of(shop.goal.heads, &Head::predicts_number)) {
     stake = std::min(stake, before);
   }
-  const double tolerance = shop.settings.has(Stage::round) ? KNOB(rtol0, 0.4) + KNOB(rtol, 0.005) * std::max(stake, 0.0) : 1e-6;
+  const double tolerance = shop.settings.has(Stage::round) ? 0.4 + 0.005 * std::max(stake, 0.0) : 1e-6;
   // The quadratic can be too hopeful, so its result is checked.
   for (const double share : {1.0, 0.2, 0.02}) {
     Rounded rounded = Rounder{shop, plan, share * tolerance}.round();

@@ -17,7 +17,8 @@ struct Peel {
 };
 
 /// A condition, as it stands if possible, on one side of which all the remaining rows have the same answer.
-std::optional<Peel> next_peel(std::span<const float* const> conditions, const Rows& remaining, std::span<const std::uint32_t> answers) {
+std::optional<Peel> next_peel(std::span<const float* const> conditions, const Rows& remaining,
+                              std::span<const std::uint32_t> answers) {
   for (const bool holds : {true, false}) {
     std::optional<Peel> best;
     for (std::size_t i = 0; i < conditions.size(); ++i) {
@@ -49,7 +50,8 @@ double certainty(const Sample& sample, std::span<const Row> decided, std::uint32
 
 }  // namespace
 
-std::optional<Model> as_rule_list(Workshop& shop, Rounded rounded, const Target& target, std::span<const std::uint32_t> answers) {
+std::optional<Model> as_rule_list(Workshop& shop, Rounded rounded, const Target& target,
+                                  std::span<const std::uint32_t> answers) {
   const std::vector<Slot> slots = output_conditions(rounded.plan);
   shop.run(rounded.plan);
   std::vector<const float*> conditions;
@@ -65,7 +67,8 @@ std::optional<Model> as_rule_list(Workshop& shop, Rounded rounded, const Target&
   while (std::ranges::any_of(remaining, [&](Row row) { return answers[row] != answers[remaining[0]]; })) {
     const auto peel = next_peel(conditions, remaining, answers);
     if (!peel || peels.size() == IfThenList::most_rules) return std::nullopt;
-    const auto decided = std::ranges::stable_partition(remaining, [&](Row row) { return (conditions[peel->condition][row] != 0) != peel->holds; });
+    const auto decided = std::ranges::stable_partition(
+        remaining, [&](Row row) { return (conditions[peel->condition][row] != 0) != peel->holds; });
     model.targets[0].certainties.push_back(certainty(shop.sample, decided, peel->answer));
     remaining.erase(decided.begin(), decided.end());
     peels.push_back(*peel);
@@ -73,14 +76,16 @@ std::optional<Model> as_rule_list(Workshop& shop, Rounded rounded, const Target&
   IfThenList list{.otherwise = answers[remaining[0]]};
   model.targets[0].certainties.push_back(certainty(shop.sample, remaining, list.otherwise));
 
-  for (std::size_t i = 0; i < slots.size(); ++i) rounded.plan.term(slots[i]).cut = std::ranges::count(peels, i, &Peel::condition) == 0;
+  for (std::size_t i = 0; i < slots.size(); ++i)
+    rounded.plan.term(slots[i]).cut = std::ranges::count(peels, i, &Peel::condition) == 0;
   for (const Peel& peel : peels) {
     if (!peel.holds) flip(shop, rounded.plan, slots[peel.condition]);
   }
   // Flipping adds only counts and their gates, whose weights need no rounding.
   rounded.list_new_weights();
   NetworkBuilder builder{shop.sample, rounded, model.network};
-  for (const Peel& peel : peels) list.rules.push_back({builder.source(rounded.plan.term(slots[peel.condition])), peel.answer});
+  for (const Peel& peel : peels)
+    list.rules.push_back({builder.source(rounded.plan.term(slots[peel.condition])), peel.answer});
   model.targets[0].outputs = add_outputs(model.network, list, target.classes.size());
   return model;
 }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "knob.hpp"
 #include "search.hpp"
 #include "stages.hpp"
+#include "teach.hpp"
 #include "to_model.hpp"
 
 namespace limpid {
@@ -15,16 +15,25 @@ Run::Run(const Problem& problem, std::span<const RankedColumn> ranked, Rows rows
   choose_responses(sample_, settings_);
 }
 
+Workshop Run::workshop(std::size_t family) const {
+  if (family != taught) return {sample_, settings_};
+  Settings settings = settings_;
+  settings.noise = committee_for(settings.effort).noise;
+  return {sample_, settings, &taught_goal_};
+}
+
+double Run::handicap(std::size_t family) const {
+  // Weighted units are harder to read, and a large committee is steadier than a few held-out rows can show.
+  return family == any ? 1.03 : family == taught && settings_.effort == Effort::thorough ? 0.88 : 1;
+}
+
 void Run::search(bool also_taught, const std::function<void(double)>& advance) {
   const std::vector<Start> starts = starts_for(sample_, settings_);
   std::vector<Path> found(starts.size() + (also_taught ? 1 : 0));
   parallel_for(found.size(), [&](std::size_t index) {
     const std::uint64_t seed = Random{seed_, index + 1}.bits();
     const bool is_taught = index == starts.size();
-    if (is_taught) {
-      Workshop plain = workshop(any);
-      taught_goal_ = teach(plain, seed);
-    }
+    if (is_taught) taught_goal_ = taught_goal(sample_, settings_, seed);
     Workshop shop = workshop(is_taught ? taught : any);
     limpid::search(shop, is_taught ? Start::nothing : starts[index], seed);
     if (is_taught && settings_.effort == Effort::thorough) limpid::search(shop, starts.back(), seed);
@@ -40,18 +49,21 @@ void Run::search(bool also_taught, const std::function<void(double)>& advance) {
   finished_ = !settings_.stop.stop_requested();
 }
 
-std::vector<std::vector<Trial>> Run::try_sizes(std::span<const std::size_t> sizes, std::span<const Row> held_out) const {
+std::vector<std::vector<Trial>> Run::try_sizes(std::span<const std::size_t> sizes, std::span<const Row> rows) const {
   std::vector<std::vector<Trial>> trials(paths_.size());
+  const double per_term = settings_.form == Form::logic ? 0.7 : 2;
   // Sizes and families share many drafts, which their costs identify.
   std::map<std::pair<double, std::size_t>, Trial> tried;
   for (std::size_t family = 0; family < paths_.size(); ++family) {
     Workshop shop = workshop(family);
     for (const std::size_t size : sizes) {
-      const Draft& draft = paths_[family].within(size);
+      const Draft& draft = paths_[family].within(size, 0.25 * shop.settings.noise);
       const auto [entry, is_new] = tried.try_emplace({draft.cost(), draft.terms});
       if (Trial& trial = entry->second; is_new) {
-        trial = {to_model(shop, draft), held_out};
-        trial.verdict = judge(*sample_.problem, trial.model, held_out);
+        trial = {.model = to_model(shop, draft),
+                 .rows = rows,
+                 .charge = draft.charge + shop.settings.noise * per_term * draft.terms};
+        trial.verdict = judge(*sample_.problem, trial.model, rows);
       }
       trials[family].push_back(entry->second);
     }
@@ -59,15 +71,8 @@ std::vector<std::vector<Trial>> Run::try_sizes(std::span<const std::size_t> size
   return trials;
 }
 
-double Run::expected_loss(std::size_t family, const Draft& draft) const {
-  // In nats a row, against the model without terms.
-  const double gain = (paths_[family].within(0).cost() - draft.cost() - KNOB(aic, 2) * draft.terms) / sample_.rows.size() / sample_.goal.heads.size();
-  const bool numbers = std::ranges::all_of(sample_.goal.heads, &Head::predicts_number);
-  return numbers ? std::exp(-2 * gain) : -0.6 * gain;
-}
-
-Model Run::model(std::size_t family, const Draft& draft) const {
-  Workshop shop = workshop(family);
+Model Run::model(const Draft& draft) const {
+  Workshop shop = workshop(any);
   return to_model(shop, draft);
 }
 
@@ -87,7 +92,8 @@ Model Run::tuned_model(const Draft& draft, const Problem& whole) const {
   for (std::size_t t = 0; t < narrow.targets.size(); ++t) {
     const Column& column = narrow.targets[t].column;
     const auto is_negative = [&](Row row) { return column.numbers[row] < 0; };
-    if (sample_.goal.heads[t].response == Response::growth && std::ranges::none_of(narrow.rows, is_negative)) sample.set_response(t, Response::growth);
+    if (sample_.goal.heads[t].response == Response::growth && std::ranges::none_of(narrow.rows, is_negative))
+      sample.set_response(t, Response::growth);
     sample.goal.heads[t].outlier_loss = sample_.goal.heads[t].outlier_loss;
   }
 

@@ -9,11 +9,14 @@
 
 namespace limpid {
 
-/// A rounded model of one size, and how it fares on rows that it has not seen.
+/// A rounded model of one size, and how it fares on some rows.
 struct Trial {
   Model model;
-  std::span<const Row> held_out;
+  std::span<const Row> rows;
   Verdict verdict;
+
+  /// In nats, what its terms and its free choices would gain by luck (after Akaike).
+  double charge = 0;
 };
 
 /// The searches on one set of rows. Their drafts fall into families, which cross-validation chooses between.
@@ -29,15 +32,16 @@ class Run {
   [[nodiscard]] const Path& best_path() const { return paths_[any]; }
   [[nodiscard]] const Path& path(std::size_t family) const { return paths_[family]; }
 
+  /// See `Family::handicap`.
+  [[nodiscard]] double handicap(std::size_t family) const;
+
   /// By family, then by size.
-  [[nodiscard]] std::vector<std::vector<Trial>> try_sizes(std::span<const std::size_t> sizes, std::span<const Row> held_out) const;
+  [[nodiscard]] std::vector<std::vector<Trial>> try_sizes(std::span<const std::size_t> sizes,
+                                                          std::span<const Row> rows) const;
 
-  /// Akaike's estimate of a draft's held-out loss, roughly in the units of `Verdict::loss`.
-  [[nodiscard]] double expected_loss(std::size_t family, const Draft& draft) const;
+  [[nodiscard]] Model model(const Draft& draft) const;
 
-  [[nodiscard]] Model model(std::size_t family, const Draft& draft) const;
-
-  /// The same after tuning thresholds and weights on all rows of `whole`, of which this run saw only some.
+  /// A model after tuning thresholds and weights on all rows of `whole`, of which this run saw only some.
   [[nodiscard]] Model tuned_model(const Draft& draft, const Problem& whole) const;
 
  private:
@@ -47,7 +51,7 @@ class Run {
   static constexpr std::size_t any = 1;
   static constexpr std::size_t taught = 2;
 
-  [[nodiscard]] Workshop workshop(std::size_t family) const { return {sample_, settings_, family == taught ? &taught_goal_ : nullptr}; }
+  [[nodiscard]] Workshop workshop(std::size_t family) const;
 
   Sample sample_;
   Settings settings_;

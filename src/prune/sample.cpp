@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "knob.hpp"
 #include "limpid/core/training/kernels.hpp"
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/random.hpp"
@@ -28,7 +27,8 @@ RankedColumn rank_column(const Column& column, const Rows& rows) {
   std::vector<std::uint32_t> places(std::bit_ceil(2 * rows.size()), empty);
   std::vector<std::pair<double, std::uint32_t>> distinct;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const double value = column.missing(rows[i]) ? std::numeric_limits<double>::infinity() : column.numbers[rows[i]] + 0.0;
+    const double value =
+        column.missing(rows[i]) ? std::numeric_limits<double>::infinity() : column.numbers[rows[i]] + 0.0;
     std::size_t place = scramble(std::bit_cast<std::uint64_t>(value)) & (places.size() - 1);
     while (places[place] != empty && distinct[places[place]].first != value) place = (place + 1) & (places.size() - 1);
     if (places[place] == empty) places[place] = distinct.emplace_back(value, distinct.size()).second;
@@ -44,21 +44,24 @@ RankedColumn rank_column(const Column& column, const Rows& rows) {
 }
 
 /// Keeps the values that the rows have, and returns how many rows have each, and last how many have none.
-std::vector<std::uint32_t> take_ranks(SampleColumn& column, const RankedColumn& ranked, std::span<const std::uint32_t> positions) {
+std::vector<std::uint32_t> take_ranks(SampleColumn& column, const RankedColumn& ranked,
+                                      std::span<const std::uint32_t> positions) {
   std::vector<std::uint32_t> tally(ranked.values.size() + 1);
   for (const std::uint32_t position : positions) ++tally[ranked.ranks[position]];
   std::vector<std::uint32_t> kept;
   for (std::uint32_t rank = 0; rank < ranked.values.size(); ++rank) {
     if (tally[rank] > 0) kept.push_back(rank);
   }
-  if (!column.ordered()) std::ranges::stable_sort(kept, std::greater{}, [&](std::uint32_t rank) { return tally[rank]; });
+  if (!column.ordered())
+    std::ranges::stable_sort(kept, std::greater{}, [&](std::uint32_t rank) { return tally[rank]; });
   for (const std::uint32_t rank : kept) column.values.push_back(ranked.values[rank]);
   kept.push_back(ranked.values.size());
 
   std::vector<std::uint32_t> counts;
   for (const std::uint32_t rank : kept) counts.push_back(std::exchange(tally[rank], counts.size()));
   column.ranks.resize(positions.size());
-  std::ranges::transform(positions, column.ranks.begin(), [&](std::uint32_t position) { return tally[ranked.ranks[position]]; });
+  std::ranges::transform(positions, column.ranks.begin(),
+                         [&](std::uint32_t position) { return tally[ranked.ranks[position]]; });
   column.has_missing = counts.back() > 0;
   return counts;
 }
@@ -69,10 +72,12 @@ void bin_numbers(SampleColumn& column, std::span<const std::uint32_t> counts) {
   std::vector<std::uint32_t> below(values.size());
   std::partial_sum(counts.begin(), counts.end() - 1, below.begin());
   const double total = below.back();
-  const auto quantile = [&](double share) { return values[std::ranges::lower_bound(below, std::min(share, 1.0) * total) - below.begin()]; };
+  const auto quantile = [&](double share) {
+    return values[std::ranges::lower_bound(below, std::min(share, 1.0) * total) - below.begin()];
+  };
   column.centre = round_between(column, quantile(0.4), quantile(0.6));
 
-  const double bins = std::clamp(std::sqrt(total), 8.0, KNOB(bins, 28));
+  const double bins = std::clamp(std::sqrt(total), 8.0, 28);
   column.starts = {0};
   if (values.size() <= bins) {
     for (std::uint32_t rank = 1; rank < values.size(); ++rank) column.starts.push_back(rank);
@@ -89,7 +94,9 @@ void bin_numbers(SampleColumn& column, std::span<const std::uint32_t> counts) {
       const double cut = round_between(column, place(step - 0.35), place(step + 0.35));
       column.starts.push_back(column.rank_of(cut));
     }
-    if (excess > 0) column.starts.insert(column.starts.end(), {static_cast<std::uint32_t>(mode), static_cast<std::uint32_t>(mode + 1)});
+    if (excess > 0)
+      column.starts.insert(column.starts.end(),
+                           {static_cast<std::uint32_t>(mode), static_cast<std::uint32_t>(mode + 1)});
     std::ranges::sort(column.starts);
     column.starts.erase(std::ranges::unique(column.starts).begin(), column.starts.end());
     if (column.starts.back() == values.size()) column.starts.pop_back();
@@ -101,7 +108,8 @@ void bin_numbers(SampleColumn& column, std::span<const std::uint32_t> counts) {
 
   const double median = quantile(0.5);
   const double top = quantile(0.99);
-  if (const auto positive = std::ranges::upper_bound(values, 0.0); column.source->spec.kind == Kind::number && values[0] >= 0 && values.size() > 4) {
+  if (const auto positive = std::ranges::upper_bound(values, 0.0);
+      column.source->spec.kind == Kind::number && values[0] >= 0 && values.size() > 4) {
     column.least_positive = roundest_between(*positive / 2, *positive);
     const double low = std::max(quantile(0.01), *positive);
     if (top > 3 * low) column.logs.resize(padded_rows(column.ranks.size()));
@@ -110,7 +118,8 @@ void bin_numbers(SampleColumn& column, std::span<const std::uint32_t> counts) {
 }
 
 /// Spreads a function of the values over the rows, and returns its mean in each bin.
-std::vector<float> spread_over_rows(const SampleColumn& column, std::span<const std::uint32_t> counts, const Floats& by_rank, Floats& by_row) {
+std::vector<float> spread_over_rows(const SampleColumn& column, std::span<const std::uint32_t> counts,
+                                    const Floats& by_rank, Floats& by_row) {
   by_row.resize(padded_rows(column.ranks.size()));
   std::ranges::transform(column.ranks, by_row.begin(), [&](std::uint32_t rank) { return by_rank[rank]; });
   std::vector<float> means;
@@ -128,17 +137,22 @@ std::vector<float> spread_over_rows(const SampleColumn& column, std::span<const 
 
 void scale_numbers(SampleColumn& column, std::span<const std::uint32_t> counts) {
   const std::vector<double>& values = column.values;
-  column.scale = std::max({values.back() / 2 - column.centre / 2, column.centre / 2 - values.front() / 2, std::numeric_limits<double>::min()});
-  const auto scaled = [&](double value) { return static_cast<float>(value / column.scale - column.centre / column.scale); };
+  column.scale = std::max({values.back() / 2 - column.centre / 2, column.centre / 2 - values.front() / 2,
+                           std::numeric_limits<double>::min()});
+  const auto scaled = [&](double value) {
+    return static_cast<float>(value / column.scale - column.centre / column.scale);
+  };
   Floats by_rank(padded_rows(values.size() + 1));
   std::ranges::transform(values, by_rank.begin(), scaled);
   column.bins.means = spread_over_rows(column, counts, by_rank, column.scaled);
   std::ranges::transform(column.knots, std::back_inserter(column.bins.knots), scaled);
   if (!column.logs.empty()) {
-    std::ranges::transform(values, by_rank.begin(), [&](double value) { return std::min(value / column.least_positive, 1e38); });
+    std::ranges::transform(values, by_rank.begin(),
+                           [&](double value) { return std::min(value / column.least_positive, 1e38); });
     kernels().activate(Activation::doublings, 1, by_rank.data(), by_rank.size());
     column.log_means = spread_over_rows(column, counts, by_rank, column.logs);
-    for (const double knot : column.knots) column.log_knots.push_back(std::log2(std::max(knot / column.least_positive, 1.0)));
+    for (const double knot : column.knots)
+      column.log_knots.push_back(std::log2(std::max(knot / column.least_positive, 1.0)));
   }
 }
 
@@ -148,12 +162,12 @@ std::vector<float> set_charges(std::size_t categories) {
   double logarithm = 0;
   for (std::size_t size = 1; 2 * size <= categories; ++size) {
     logarithm += std::log((categories + 1.0 - size) / size) - (2 * size == categories ? std::log(2.0) : 0);
-    charges[size] = charges[categories - size] = KNOB(scharge, 0.7) * logarithm;
+    charges[size] = charges[categories - size] = 0.7 * logarithm;
   }
   return charges;
 }
 
-SampleColumn sample_column(const RankedColumn& ranked, std::span<const std::uint32_t> positions) {
+SampleColumn sample_column(const RankedColumn& ranked, std::span<const std::uint32_t> positions, Form form) {
   SampleColumn column{{.source = ranked.source}};
   const std::vector<std::uint32_t> counts = take_ranks(column, ranked, positions);
   if (column.numeric() && !column.values.empty()) {
@@ -173,6 +187,8 @@ SampleColumn sample_column(const RankedColumn& ranked, std::span<const std::uint
   std::vector<std::uint16_t> bin_of_row(positions.size());
   std::ranges::transform(column.ranks, bin_of_row.begin(), [&](std::uint32_t rank) { return bin_of_rank[rank]; });
   column.bins.fill(bin_of_row);
+  // The charge makes a threshold prove itself against a slope. In the logic form it has no such rival.
+  column.bins.charge = (form == Form::logic ? 0.35 : 0.8) * std::log(std::max(column.bins.count - 1.0, 1.0));
   return column;
 }
 
@@ -208,7 +224,9 @@ void Bins::fill(std::span<const std::uint16_t> bin_of_row) {
   bins.pop_back();
 }
 
-std::uint32_t SampleColumn::rank_of(double value) const { return std::ranges::lower_bound(values, value) - values.begin(); }
+std::uint32_t SampleColumn::rank_of(double value) const {
+  return std::ranges::lower_bound(values, value) - values.begin();
+}
 
 Sample::Sample(const Problem& posed, std::span<const RankedColumn> ranked, Rows chosen, std::uint64_t seed)
     : problem{&posed}, rows{std::move(chosen)}, columns(ranked.size()), goal{.rows = rows.size()} {
@@ -217,13 +235,15 @@ Sample::Sample(const Problem& posed, std::span<const RankedColumn> ranked, Rows 
   for (const Row row : rows) positions.push_back((next = std::find(next, posed.rows.end(), row)) - posed.rows.begin());
   Random{seed}.shuffle(positions);
   std::ranges::transform(positions, rows.begin(), [&](std::uint32_t position) { return posed.rows[position]; });
-  parallel_for(columns.size(), [&](std::size_t i) { columns[i] = sample_column(ranked[i], positions); });
+  parallel_for(columns.size(), [&](std::size_t i) { columns[i] = sample_column(ranked[i], positions, posed.form); });
 
   goal.heads.resize(posed.targets.size());
   for (std::size_t t = 0; t < posed.targets.size(); ++t) {
     const TargetColumn& target = posed.targets[t];
     const bool two = target.column.spec.labels.size() == 2;
-    set_response(t, target.task == Task::numbers ? Response::number : two ? Response::two_classes : Response::many_classes);
+    set_response(t, target.task == Task::numbers ? Response::number
+                    : two                        ? Response::two_classes
+                                                 : Response::many_classes);
   }
 }
 

@@ -36,6 +36,9 @@ struct Bins {
   std::vector<float> means;
   std::vector<float> knots;
 
+  /// For choosing one of those places; see `charge_of`.
+  float charge = 0;
+
   void fill(std::span<const std::uint16_t> bin_of_row);
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "knob.hpp"
 #include "limpid/core/training/kernels.hpp"
 
 namespace limpid {
@@ -43,7 +42,10 @@ struct Best {
 class QuadScan {
  public:
   QuadScan(std::span<const Sums> bins, const Sums& total, const Axis& axis)
-      : bins_{bins.first(bins.size() - 1)}, missing_{bins.back()}, total_{total}, axis_{axis},
+      : bins_{bins.first(bins.size() - 1)},
+        missing_{bins.back()},
+        total_{total},
+        axis_{axis},
         inverse_total_{1 / (total.second + 1e-9F)},
         has_missing_{axis.column != nullptr && axis.column->has_missing} {}
 
@@ -57,7 +59,8 @@ class QuadScan {
       const auto keep = [&](Finding finding) {
         if (finding.gain > 0) findings.push_back(std::move(finding));
       };
-      if (sites[lane].takes_conditions) keep(ordered ? threshold_finding(blank, threshold, lane) : set_finding(blank, lane));
+      if (sites[lane].takes_conditions)
+        keep(ordered ? threshold_finding(blank, threshold, lane) : set_finding(blank, lane));
       if (!amounts || !sites[lane].takes_amounts) continue;
       Finding finding = blank;
       finding.gain = slope[lane];
@@ -79,7 +82,9 @@ class QuadScan {
     return pull * pull / (2 * ((spread > 0 ? spread : Lanes{}) + penalty));
   }
 
-  [[nodiscard]] Lanes split_gain(const Sums& side) const { return gain(side.first, side.second, side.second, Lanes{} + shrinkage); }
+  [[nodiscard]] Lanes split_gain(const Sums& side) const {
+    return gain(side.first, side.second, side.second, Lanes{} + shrinkage);
+  }
 
   [[nodiscard]] Lanes amount_gain(Lanes first, Lanes second, Lanes squares) const {
     return gain(first, second, squares, squares * inverse_total_ * shrinkage + 1e-30F);
@@ -88,7 +93,7 @@ class QuadScan {
   /// Choice 2b is the bins below b, and 2b + 1 those with the missing cells.
   [[nodiscard]] Best best_threshold() const {
     Best best;
-    const float charge = threshold_charge(bins_.size() - 1);
+    const float charge = axis_.bins->charge;
     if (has_missing_) best.offer(split_gain(missing_), 1);
     Sums below;
     for (std::size_t bin = 1; bin < bins_.size(); ++bin) {
@@ -109,7 +114,8 @@ class QuadScan {
     if (finding.gain <= 0) return finding;
     const auto choice = static_cast<std::size_t>(best.choice[lane]);
     const std::size_t bin = choice / 2;
-    const bool low = rises(std::accumulate(bins_.begin(), bins_.begin() + bin, choice % 2 == 1 ? missing_ : Sums{}), lane);
+    const bool low =
+        rises(std::accumulate(bins_.begin(), bins_.begin() + bin, choice % 2 == 1 ? missing_ : Sums{}), lane);
     if (bin == 0) {
       finding.shape = low ? Shape::missing : Shape::present;
       return finding;
@@ -170,7 +176,8 @@ class QuadScan {
   }
 
   /// Walks in from one end, keeping the sums about the current knot, which loses no precision to outliers.
-  void offer_hinges(Best& best, std::span<const float> means, auto knot_before, bool from_top, std::size_t kind, float charge) const {
+  void offer_hinges(Best& best, std::span<const float> means, auto knot_before, bool from_top, std::size_t kind,
+                    float charge) const {
     Sums beyond;
     Lanes first{};
     Lanes second{};
@@ -195,7 +202,7 @@ class QuadScan {
   /// Choice 3e + k is at the edge before bin e, of kind k: above, below or doublings.
   [[nodiscard]] Best best_hinge() const {
     Best best;
-    const float charge = threshold_charge(bins_.size() - 1);
+    const float charge = axis_.bins->charge;
     const auto knot = [&](std::size_t edge) { return axis_.bins->knots[edge - 1]; };
     offer_hinges(best, axis_.bins->means, knot, true, 0, charge);
     offer_hinges(best, axis_.bins->means, knot, false, 1, charge);
@@ -215,7 +222,8 @@ class QuadScan {
 };
 
 /// Row by row, a `Sums` for every four sites.
-std::vector<Sums> interleave(std::span<const Site> sites, std::size_t quads, std::size_t rows, std::vector<Sums>& buffer) {
+std::vector<Sums> interleave(std::span<const Site> sites, std::size_t quads, std::size_t rows,
+                             std::vector<Sums>& buffer) {
   buffer.resize(std::max(buffer.size(), rows * quads));
   std::vector<Sums> totals(quads);
   for (std::size_t quad = 0; quad < quads; ++quad) {
@@ -251,15 +259,17 @@ std::vector<Finding> scan(std::span<const Site> sites, std::span<const Axis> axe
       const Bins& bins = *axes[axis].bins;
       if (bins.rows.empty()) continue;
       histogram.assign((bins.count + 1) * quads, {});
-      kernels().histogram(bins.rows.data(), bins.bins.data(), bins.rows.size(), reinterpret_cast<const float*>(by_row.data()),
-                          2 * lanes * quads, reinterpret_cast<float*>(histogram.data()));
+      kernels().histogram(bins.rows.data(), bins.bins.data(), bins.rows.size(),
+                          reinterpret_cast<const float*>(by_row.data()), 2 * lanes * quads,
+                          reinterpret_cast<float*>(histogram.data()));
       one_quad.resize(bins.count + 1);
       for (std::size_t quad = 0; quad < quads; ++quad) {
         Sums listed;
         for (std::size_t bin = 0; bin <= bins.count; ++bin) listed += one_quad[bin] = histogram[bin * quads + quad];
         one_quad[bins.fullest] = totals[quad] - listed;
-        QuadScan{one_quad, totals[quad], axes[axis]}.find(batch.subspan(quad * lanes, std::min(lanes, batch.size() - quad * lanes)),
-                                                          {.site = first + quad * lanes, .axis = axis}, findings);
+        QuadScan{one_quad, totals[quad], axes[axis]}.find(
+            batch.subspan(quad * lanes, std::min(lanes, batch.size() - quad * lanes)),
+            {.site = first + quad * lanes, .axis = axis}, findings);
       }
     }
   }
@@ -272,7 +282,8 @@ std::vector<Finding> screen_columns(Workshop& shop) {
   std::vector<Floats> second;
   shop.engine.row_derivatives(first, second);
   std::vector<Site> sites;
-  for (std::size_t output = 0; output < first.size(); ++output) sites.push_back({std::move(first[output]), std::move(second[output])});
+  for (std::size_t output = 0; output < first.size(); ++output)
+    sites.push_back({std::move(first[output]), std::move(second[output])});
   std::vector<Axis> axes;
   std::vector<Finding> best;
   for (const SampleColumn& column : shop.sample.columns) {
@@ -293,7 +304,8 @@ Feature to_feature(const Finding& finding, const Sample& sample, std::size_t col
   if (finding.shape == Shape::among || (feature.is_threshold() && !values.numeric())) {
     std::vector<bool> ranks(values.values.size());
     for (std::size_t bin = 0; bin < values.bins.count; ++bin) {
-      const bool member = finding.shape == Shape::among ? finding.member_bins[bin] : (bin > knot) == (finding.shape == Shape::at_least);
+      const bool member =
+          finding.shape == Shape::among ? finding.member_bins[bin] : (bin > knot) == (finding.shape == Shape::at_least);
       std::fill(ranks.begin() + values.starts[bin], ranks.begin() + values.starts[bin + 1], member);
     }
     return category_set(sample, column, ranks, finding.if_missing);

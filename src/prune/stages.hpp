@@ -7,11 +7,10 @@
 
 namespace limpid {
 
-// Each stage returns a compact, fitted draft, and offers those that it passes through to the workshop's path.
+// Each stage that returns a draft returns it fitted, and offers those that it passes through to the workshop's path.
 
-/// The goal with its truth moved halfway to the answers of a well-penalised dense network. Rules fitted to it
-/// follow less of the noise of a small table (distillation; Hinton et al., 2015). It is no stage, and returns no draft.
-[[nodiscard]] Goal teach(Workshop& shop, std::uint64_t seed);
+/// A dense network with a strong penalty. It is no draft: its signals are not leaves.
+[[nodiscard]] Plan train_teacher(Workshop& shop, std::uint64_t seed);
 
 /// Trains a dense network, cutting its weakest links as it goes, until about `links` remain.
 [[nodiscard]] Draft train_network(Workshop& shop, std::size_t links, std::uint64_t seed);
@@ -23,7 +22,8 @@ namespace limpid {
 /// Cuts the terms that cost least, retraining the rest, until at most `terms` remain.
 [[nodiscard]] Draft contrast(Workshop& shop, Draft draft, std::size_t terms);
 
-/// Turns each weighted hidden unit into "at least m of these conditions". In the logic form, slopes become thresholds too.
+/// Turns each weighted hidden unit into "at least m of these conditions". In the logic form, slopes become thresholds
+/// too.
 [[nodiscard]] Draft harden_all(Workshop& shop, const Draft& draft);
 
 /// The same, but only for the units where a step costs less than the terms that it saves.

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "knob.hpp"
-
 namespace limpid {
 namespace {
 
@@ -42,7 +40,7 @@ Workshop::Workshop(const Sample& rows, Settings chosen, const Goal* other_goal)
     : sample{rows},
       goal{other_goal != nullptr ? *other_goal : rows.goal},
       settings{std::move(chosen)},
-      penalty{.l2 = KNOB(l2, 1), .l2_reach = KNOB(reach, 1.2)},
+      penalty{.l2 = std::sqrt(settings.noise), .l2_reach = 1.2},
       engine{goal, Engine::Units::nats} {}
 
 std::shared_ptr<const Leaf> Workshop::leaf(const Feature& feature) {
@@ -54,17 +52,30 @@ std::shared_ptr<const Leaf> Workshop::leaf(const Feature& feature) {
 }
 
 Draft Workshop::constant() {
-  if (constant_.plan.outputs == 0) constant_ = keep(refit({.nodes = std::vector<Node>(goal.outputs()), .outputs = goal.outputs()}, 20));
+  if (constant_.plan.outputs == 0)
+    constant_ = keep(refit({.nodes = std::vector<Node>(goal.outputs()), .outputs = goal.outputs()}, 20));
   return constant_;
 }
 
 Draft Workshop::refit(Plan plan, std::size_t iterations) {
   engine.load(plan);
-  const double tolerance = KNOB(tol, 0.05) * price(10);
-  const double loss = optimise(engine, {.method = Method::levenberg_marquardt, .penalty = penalty, .epochs = iterations, .tolerance = tolerance}).loss;
+  const double tolerance = price(10) / 20;
+  const double loss = optimise(engine, {.method = Method::levenberg_marquardt,
+                                        .penalty = penalty,
+                                        .epochs = iterations,
+                                        .tolerance = tolerance,
+                                        .damping = 0})
+                          .loss;
   engine.store(plan);
   const Extent extent = this->extent(plan);
-  return {std::move(plan), std::isfinite(loss) ? loss : std::numeric_limits<double>::infinity(), extent.charge, extent.terms};
+  return {std::move(plan), std::isfinite(loss) ? loss : std::numeric_limits<double>::infinity(), extent.charge,
+          extent.terms};
+}
+
+Extent Workshop::extent(const Plan& plan) const {
+  Extent extent = extent_of(plan, price(10));
+  extent.charge *= settings.noise;
+  return extent;
 }
 
 double Workshop::run(const Plan& plan) {
@@ -81,12 +92,13 @@ Neighbourhood Workshop::settled_neighbourhood(const Plan& plan) {
   run(plan);
   Expansion expansion = expand(engine, penalty);
   std::ranges::fill(expansion.gradient, 0);
-  for (std::size_t i = 0; i < expansion.curvature.size(); i += expansion.weights.size() + 1) expansion.curvature[i] *= 1 + KNOB(drag, 0.002);
+  for (std::size_t i = 0; i < expansion.curvature.size(); i += expansion.weights.size() + 1)
+    expansion.curvature[i] *= 1 + 0.002;
   return {movable_slots(engine), Quadratic{expansion}};
 }
 
 double Workshop::price(std::size_t terms) const {
-  return KNOB(minprice, 0.7) + settings.thrift * sample.rows.size() / (terms + 2.0);
+  return settings.noise * (0.4 + settings.thrift * sample.rows.size() / (terms + 2.0));
 }
 
 /// Replaces an output's link from a gate or sum by plain leaves, where they can do the same.
@@ -106,11 +118,13 @@ bool Workshop::dissolve(Plan& plan, std::size_t output, std::size_t place) {
     Node& node = plan.nodes[output];
     node.bias += link.weight * constant;
     node.terms[place].cut = true;
-    for (const Term& part : leaves) node.terms.push_back({.signal = part.signal, .weight = link.weight * factor * part.weight});
+    for (const Term& part : leaves)
+      node.terms.push_back({.signal = part.signal, .weight = link.weight * factor * part.weight});
     return true;
   };
 
-  if (parts.empty() || (is_count(plan, sum) && response(0) == response(parts.size()))) return replace(response(0), {}, 0);
+  if (parts.empty() || (is_count(plan, sum) && response(0) == response(parts.size())))
+    return replace(response(0), {}, 0);
   if (parts.size() > 1) {
     if (gated || is_count(plan, sum)) return false;
     Plan without = plan;
@@ -119,7 +133,8 @@ bool Workshop::dissolve(Plan& plan, std::size_t output, std::size_t place) {
     return std::ranges::find(order, sum) == order.end() && replace(0, parts, 1);
   }
   const Leaf& only = leaf_of(parts[0]);
-  if (!gated || only.feature.is_condition()) return replace(response(0), parts, gated ? (response(parts[0].weight) - response(0)) / parts[0].weight : 1);
+  if (!gated || only.feature.is_condition())
+    return replace(response(0), parts, gated ? (response(parts[0].weight) - response(0)) / parts[0].weight : 1);
   if (gate.activation == Activation::tanh) return false;
 
   // A hinge on one amount is a hinge on its column, or close to one.

@@ -20,6 +20,9 @@ struct Settings {
   /// Sets `Workshop::price`: a term in a draft of size s has to gain about this many nats for each s rows.
   double thrift = 0;
 
+  /// How much of the truth's noise the goal still has; it scales charges, prices and the penalty.
+  double noise = 1;
+
   std::stop_token stop;
 
   [[nodiscard]] bool has(Stage stage) const { return !without.contains(stage); }
@@ -59,7 +62,7 @@ class Workshop {
   /// The draft without terms.
   [[nodiscard]] Draft constant();
 
-  [[nodiscard]] Extent extent(const Plan& plan) const { return extent_of(plan, price(10)); }
+  [[nodiscard]] Extent extent(const Plan& plan) const;
 
   /// Fits the weights, and leaves the structure and slots as they are.
   [[nodiscard]] Draft refit(Plan plan, std::size_t iterations = 8);

@@ -37,7 +37,9 @@ std::string to_label(std::string_view text) {
   return label;
 }
 
-void set(void* object, std::string attribute, const std::string& value) { agsafeset(object, attribute.data(), value.c_str(), ""); }
+void set(void* object, std::string attribute, const std::string& value) {
+  agsafeset(object, attribute.data(), value.c_str(), "");
+}
 
 class Drawing {
  public:
@@ -57,7 +59,8 @@ class Drawing {
     const std::unique_ptr<GVC_t, decltype(&gvFreeContext)> context{gvContext(), gvFreeContext};
     char* data = nullptr;
     std::size_t size = 0;
-    const bool drawn = gvLayout(context.get(), graph_.get(), layout) == 0 && gvRenderData(context.get(), graph_.get(), format, &data, &size) == 0;
+    const bool drawn = gvLayout(context.get(), graph_.get(), layout) == 0 &&
+                       gvRenderData(context.get(), graph_.get(), format, &data, &size) == 0;
     const std::unique_ptr<char, decltype(&gvFreeRenderData)> owner{data, gvFreeRenderData};
     gvFreeLayout(context.get(), graph_.get());
     if (!drawn) throw Error{"Graphviz could not draw the network. Check that its plugins are installed (dot -c)."};
@@ -105,7 +108,8 @@ class Drawing {
     const auto [entry, added] = nodes_.try_emplace(unit.id);
     if (added) {
       const bool reads_column = unit.input || unit.is_cell_unit();
-      entry->second = add_node(hidden_label(unit), reads_column ? "filled" : "filled,rounded", reads_column ? "#F4F4F4" : "#DCEBF7");
+      entry->second = add_node(hidden_label(unit), reads_column ? "filled" : "filled,rounded",
+                               reads_column ? "#F4F4F4" : "#DCEBF7");
     }
     return entry->second;
   }
@@ -113,10 +117,13 @@ class Drawing {
   void add_link(const Unit& unit, const Link& link) {
     Agedge_t* edge = agedge(graph_.get(), node_of(network_[link.source]), node_of(unit), nullptr, 1);
     const auto list = rule_counts_.find(unit.id);
-    const bool is_weighed = list != rule_counts_.end() || !(phrases_.quorum(unit) || phrases_.is_count(unit) || phrases_.in_place(unit.id));
+    const bool is_weighed =
+        list != rule_counts_.end() || !(phrases_.quorum(unit) || phrases_.is_count(unit) || phrases_.in_place(unit.id));
     const char* colour = !is_weighed ? "#666666" : link.weight < 0 ? lowering : raising;
     if (is_weighed) {
-      set(edge, "label", list == rule_counts_.end() ? format_signed(link.weight) : std::format("rule {}", list->second + 1 - std::ilogb(link.weight)));
+      set(edge, "label",
+          list == rule_counts_.end() ? format_signed(link.weight)
+                                     : std::format("rule {}", list->second + 1 - std::ilogb(link.weight)));
     }
     set(edge, "color", colour);
     set(edge, "fontcolor", colour);

@@ -20,7 +20,12 @@ double rounded(double value) { return round_to_digits(value, 5); }
 class Explainer {
  public:
   Explainer(const Model& model, const Table& table, Row row)
-      : model_{model}, network_{model.network}, table_{table}, row_{row}, phrases_{model}, evaluator_{model.network, model.outputs(), table} {
+      : model_{model},
+        network_{model.network},
+        table_{table},
+        row_{row},
+        phrases_{model},
+        evaluator_{model.network, model.outputs(), table} {
     evaluator_.run({&row_, 1});
   }
 
@@ -57,9 +62,11 @@ class Explainer {
     std::string fact;
     if (phrases_.is_defined(unit.id)) {
       mentioned_.insert(unit.id);
-      if (!unit.is_condition()) fact = std::format("{} is {}", phrases_.reference(unit.id), format_number(rounded(value(unit.id))));
+      if (!unit.is_condition())
+        fact = std::format("{} is {}", phrases_.reference(unit.id), format_number(rounded(value(unit.id))));
     } else if (const auto& input = unit.input) {
-      fact = std::format("{} is {}", format_name(input->column), spelled(input->column, table_.at(input->column).text(row_)));
+      fact = std::format("{} is {}", format_name(input->column),
+                         spelled(input->column, table_.at(input->column).text(row_)));
     } else {
       for (const Link& link : unit.links) collect_facts(network_[link.source], facts);
     }
@@ -70,11 +77,14 @@ class Explainer {
   std::string with_facts(const std::string& phrase, UnitId id) {
     std::vector<std::string> facts;
     collect_facts(network_[id], facts);
-    std::erase_if(facts, [&](const std::string& fact) { return value(id) != 0 && phrase.find(fact) != std::string::npos; });
+    std::erase_if(facts,
+                  [&](const std::string& fact) { return value(id) != 0 && phrase.find(fact) != std::string::npos; });
     return facts.empty() ? phrase : std::format("{}  ({})", phrase, joined(facts, ", "));
   }
 
-  std::vector<std::string> verdict(UnitId id) { return {" ", value(id) != 0 ? "yes" : "no", with_facts(phrases_.reference(id), id)}; }
+  std::vector<std::string> verdict(UnitId id) {
+    return {" ", value(id) != 0 ? "yes" : "no", with_facts(phrases_.reference(id), id)};
+  }
 
   /// What a sum is made of, largest part first. Terms that add nothing are only counted.
   std::string parts(const Unit& unit) {
@@ -107,12 +117,16 @@ class Explainer {
         cells.push_back(verdict(rule.condition));
         if (value(rule.condition) != 0) return "The first rule that holds decides:\n" + to_columns(cells, 3);
       }
-      return cells.empty() ? "The rules always give this answer.\n" : "No rule holds, so \"otherwise\" decides:\n" + to_columns(cells, 3);
+      return cells.empty() ? "The rules always give this answer.\n"
+                           : "No rule holds, so \"otherwise\" decides:\n" + to_columns(cells, 3);
     }
-    const auto points_for = [&](std::size_t k, UnitId output) { return sum("Points for " + in_quotes(target.classes[k]), network_[output]); };
+    const auto points_for = [&](std::size_t k, UnitId output) {
+      return sum("Points for " + in_quotes(target.classes[k]), network_[output]);
+    };
     if (target.has_cutoff()) {
-      return points_for(1, target.outputs[0]) +
-             std::format("That {} the cut-off of {}.\n", answer == 1 ? "reaches" : "is below", format_number(target.cutoff));
+      return points_for(1, target.outputs[0]) + std::format("That {} the cut-off of {}.\n",
+                                                            answer == 1 ? "reaches" : "is below",
+                                                            format_number(target.cutoff));
     }
     std::size_t second = answer == 0 ? 1 : 0;
     for (std::size_t k = 0; k < target.outputs.size(); ++k) {
@@ -129,17 +143,23 @@ class Explainer {
       if (!mentioned_.contains(*id)) continue;
       const Unit& unit = network_[*id];
       const std::string name = phrases_.reference(*id);
-      const std::string state = !unit.is_condition() ? "is " + format_number(rounded(value(*id))) : value(*id) != 0 ? "holds" : "does not hold";
+      const std::string state = !unit.is_condition() ? "is " + format_number(rounded(value(*id)))
+                                : value(*id) != 0    ? "holds"
+                                                     : "does not hold";
       if (phrases_.quorum(unit) || phrases_.is_count(unit)) {
         Cells cells;
         for (const Link& link : unit.links) cells.push_back(verdict(link.source));
-        text += std::format("\n{} {}. It {}:\n{}", name, state, unit.is_condition() ? "needs " + phrases_.quorum_words(unit) : "counts", to_columns(cells, 3));
+        text +=
+            std::format("\n{} {}. It {}:\n{}", name, state,
+                        unit.is_condition() ? "needs " + phrases_.quorum_words(unit) : "counts", to_columns(cells, 3));
       } else if (const auto& input = unit.input) {
-        text += std::format("\n{} {}: {} is {}.\n", name, state, format_name(input->column), spelled(input->column, table_.at(input->column).text(row_)));
+        text += std::format("\n{} {}: {} is {}.\n", name, state, format_name(input->column),
+                            spelled(input->column, table_.at(input->column).text(row_)));
       } else if (const auto phrase = phrases_.in_place(*id)) {
         text += std::format("\n{} {}. It means {}\n", name, state, with_facts(*phrase, unit.links[0].source));
       } else {
-        const std::string how = unit.activation == Activation::linear ? "" : std::format("{} of the ", activation_names[unit.activation]);
+        const std::string how =
+            unit.activation == Activation::linear ? "" : std::format("{} of the ", activation_names[unit.activation]);
         text += std::format("\n{} {}, the {}sum of:\n{}", name, state, how, parts(unit));
       }
     }
@@ -169,13 +189,15 @@ class Explainer {
 
 std::string explain(const Model& model, const Table& table, Row row) {
   if (row >= table.rows()) {
-    throw Error{"there is no row {}: the table has {}, counted from 1.", std::size_t{row} + 1, counted(table.rows(), "row")};
+    throw Error{"there is no row {}: the table has {}, counted from 1.", std::size_t{row} + 1,
+                counted(table.rows(), "row")};
   }
   const std::vector<Answers> answers = predict(model, table, {&row, 1}, Chances::with);
   Explainer explainer{model, table, row};
   std::vector<std::string> texts;
   texts.reserve(answers.size());
-  for (std::size_t target = 0; target < answers.size(); ++target) texts.push_back(explainer.explain(target, answers[target]));
+  for (std::size_t target = 0; target < answers.size(); ++target)
+    texts.push_back(explainer.explain(target, answers[target]));
   return joined(texts, "\n");
 }
 

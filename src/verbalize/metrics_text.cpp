@@ -22,17 +22,21 @@ std::string class_metrics(const Metrics& metrics) {
     for (const std::size_t count : metrics.confusion[k]) row.push_back(std::to_string(count));
     row.push_back(metrics.rows_of_class(k) == 0 ? "-" : format_percent(metrics.recall(k), 1));
   }
-  return std::format("Right on {}. Always answering {} gets {}.\n\n{}", format_percent(metrics.score, 1), in_quotes(metrics.classes[commonest]),
-                     format_percent(static_cast<double>(metrics.rows_of_class(commonest)) / metrics.rows, 1), to_columns(rows));
+  return std::format("Right on {}. Always answering {} gets {}.\n\n{}", format_percent(metrics.score, 1),
+                     in_quotes(metrics.classes[commonest]),
+                     format_percent(static_cast<double>(metrics.rows_of_class(commonest)) / metrics.rows, 1),
+                     to_columns(rows));
 }
 
 std::string number_metrics(const Metrics& metrics) {
   const auto rounded = [](double value) { return format_number(round_to_digits(value, 4)); };
-  return to_columns({{"R²", std::isnan(metrics.score) ? "undefined: the truth does not vary" : std::format("{:.3f}", metrics.score)},
-                     {"RMSE", rounded(metrics.rmse)},
-                     {"mean absolute error", rounded(metrics.mean_absolute_error)},
-                     {"mean relative error", metrics.relative_error ? format_percent(*metrics.relative_error, 1) : "undefined: some truth is 0"}},
-                    2);
+  return to_columns(
+      {{"R²", std::isnan(metrics.score) ? "undefined: the truth does not vary" : std::format("{:.3f}", metrics.score)},
+       {"RMSE", rounded(metrics.rmse)},
+       {"mean absolute error", rounded(metrics.mean_absolute_error)},
+       {"mean relative error",
+        metrics.relative_error ? format_percent(*metrics.relative_error, 1) : "undefined: some truth is 0"}},
+      2);
 }
 
 }  // namespace
@@ -60,11 +64,14 @@ std::string to_text(const Estimate& estimate, Task task) {
     return std::format("R² is {:.3f} (± {:.3f}) on unseen rows. Always answering the mean gets {:.3f}.", estimate.score,
                        estimate.standard_error, round_to_power(estimate.baseline, -3));
   }
-  return std::format("Right on {} (± {:.1f}) of unseen rows. Always answering {} gets {}.", format_percent(estimate.score, 1),
-                     100 * estimate.standard_error, in_quotes(estimate.baseline_answer), format_percent(estimate.baseline, 1));
+  return std::format("Right on {} (± {:.1f}) of unseen rows. Always answering {} gets {}.",
+                     format_percent(estimate.score, 1), 100 * estimate.standard_error,
+                     in_quotes(estimate.baseline_answer), format_percent(estimate.baseline, 1));
 }
 
-std::string to_text(const Metrics& metrics, Task task) { return task == Task::classes ? class_metrics(metrics) : number_metrics(metrics); }
+std::string to_text(const Metrics& metrics, Task task) {
+  return task == Task::classes ? class_metrics(metrics) : number_metrics(metrics);
+}
 
 std::string to_text(const Schema& schema) {
   std::vector<std::vector<std::string>> rows{{"column", "kind", "details"}};
@@ -76,7 +83,9 @@ std::string to_text(const Schema& schema) {
       if (!column.labels.empty()) details.push_back(listed(column.labels));
       if (column.has_missing) details.emplace_back("some missing");
     }
-    rows.push_back({format_name(column.name), std::string{column.set_aside.empty() ? kind_names[column.kind] : "set aside"}, joined(details, "; ")});
+    rows.push_back({format_name(column.name),
+                    std::string{column.set_aside.empty() ? kind_names[column.kind] : "set aside"},
+                    joined(details, "; ")});
   }
   return to_columns(rows, 3);
 }
@@ -89,9 +98,11 @@ std::string path_text(const Model& model) {
   const auto own = std::ranges::lower_bound(path, model.terms(), {}, &PathPoint::terms);
   std::vector<std::vector<std::string>> rows{{"terms", "score"}};
   for (auto point = path.begin(); point != path.end(); ++point) {
-    rows.push_back({std::to_string(point->terms), std::format("{:.3f}", point->score), point == own ? "<- this model" : ""});
+    rows.push_back(
+        {std::to_string(point->terms), std::format("{:.3f}", point->score), point == own ? "<- this model" : ""});
   }
-  return std::format("Accuracy or R² on held-out rows ({}), by the most terms allowed:\n\n{}", model.measured->validation, to_columns(rows, 0));
+  return std::format("Accuracy or R² on held-out rows ({}), by the most terms allowed:\n\n{}",
+                     model.measured->validation, to_columns(rows, 0));
 }
 
 }  // namespace limpid

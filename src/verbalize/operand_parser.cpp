@@ -5,9 +5,11 @@
 namespace limpid {
 
 void OperandParser::define(const Token& name, UnitId id) {
-  if (units_.contains(name.text)) throw name.error(std::format("{} is defined twice. Rename one.", in_quotes(name.text)));
+  if (units_.contains(name.text))
+    throw name.error(std::format("{} is defined twice. Rename one.", in_quotes(name.text)));
   if (columns_.contains(name.text)) {
-    throw name.error(std::format("{} has been used as a column. Define it before its first use, or rename it.", in_quotes(name.text)));
+    throw name.error(std::format("{} has been used as a column. Define it before its first use, or rename it.",
+                                 in_quotes(name.text)));
   }
   if (name.text.empty()) throw name.error("a name cannot be empty.");
   if (network_[id].name.empty() && !network_[id].reads_number()) network_[id].name = name.text;
@@ -15,10 +17,12 @@ void OperandParser::define(const Token& name, UnitId id) {
 }
 
 void OperandParser::note_column(const Token& name, std::optional<Kind> kind) {
-  if (units_.contains(name.text)) throw name.error(std::format("{} is defined above, so it is not a column.", in_quotes(name.text)));
+  if (units_.contains(name.text))
+    throw name.error(std::format("{} is defined above, so it is not a column.", in_quotes(name.text)));
   std::optional<Kind>& known = columns_[name.text];
   if (known && kind && is_numeric(*known) != is_numeric(*kind)) {
-    throw name.error(std::format("column {} is used both as numbers and as categories. Keep to one.", in_quotes(name.text)));
+    throw name.error(
+        std::format("column {} is used both as numbers and as categories. Keep to one.", in_quotes(name.text)));
   }
   if (kind && known != Kind::date) known = kind;
 }
@@ -97,15 +101,18 @@ UnitId OperandParser::test() {
   const auto unit = units_.find(name.text);
   if (unit == units_.end() || !network_[unit->second].is_condition()) {
     const Token& next = tokens_.peek();
-    const bool stands_alone = next.type == Token::Type::end_of_line || next.is("and") || next.is("or") || next.is("then") || next.is("]");
+    const bool stands_alone =
+        next.type == Token::Type::end_of_line || next.is("and") || next.is("or") || next.is("then") || next.is("]");
     if (!negated && (!stands_alone || unit != units_.end())) throw tokens_.expected("'is', '>=', '>', '<=' or '<'");
     std::vector<std::string> names;
     for (const auto& [known, id] : units_) names.push_back(known);
-    throw name.error(std::format("no syndrome {} is defined above. {}", in_quotes(name.text),
-                                 names.empty() ? "For a column, write a test such as x is \"yes\"." : suggestion(name.text, names)));
+    throw name.error(
+        std::format("no syndrome {} is defined above. {}", in_quotes(name.text),
+                    names.empty() ? "For a column, write a test such as x is \"yes\"." : suggestion(name.text, names)));
   }
   if (!negated) return unit->second;
-  return network_.add({.activation = Activation::strict_step, .bias = 1, .links = {{.source = unit->second, .weight = -1}}});
+  return network_.add(
+      {.activation = Activation::strict_step, .bias = 1, .links = {{.source = unit->second, .weight = -1}}});
 }
 
 UnitId OperandParser::condition() {

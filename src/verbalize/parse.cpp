@@ -16,7 +16,9 @@ class Parser {
   Model parse() && {
     while (tokens_.peek().type != Token::Type::end_of_text) statement();
     require_no_points();
-    if (model_.targets.empty()) throw tokens_.peek().error("the rules give no answer. End with a line such as: x is \"yes\" if points >= 1, otherwise \"no\"");
+    if (model_.targets.empty())
+      throw tokens_.peek().error(
+          "the rules give no answer. End with a line such as: x is \"yes\" if points >= 1, otherwise \"no\"");
     model_.schema = operands_.schema();
     validate(model_);
     return std::move(model_);
@@ -51,7 +53,8 @@ class Parser {
       tokens_.expect("holds dates");
       tokens_.expect_end_of_line();
     } else {
-      throw tokens_.expected("a statement, such as 'syndrome', 'points for' or 'if' (the conditions of a syndrome are indented)");
+      throw tokens_.expected(
+          "a statement, such as 'syndrome', 'points for' or 'if' (the conditions of a syndrome are indented)");
     }
   }
 
@@ -102,9 +105,11 @@ class Parser {
     const auto size = static_cast<double>(links.size());
     if (all) needed = size;
     if (needed < 1 || needed > size || needed != std::floor(needed)) {
-      throw quorum.error(std::format("the syndrome has {}, so 'at least' needs a whole number from 1 to {}.", counted(links.size(), "condition"), size));
+      throw quorum.error(std::format("the syndrome has {}, so 'at least' needs a whole number from 1 to {}.",
+                                     counted(links.size(), "condition"), size));
     }
-    operands_.define(name, model_.network.add({.activation = Activation::step, .bias = -needed, .links = std::move(links)}));
+    operands_.define(name,
+                     model_.network.add({.activation = Activation::step, .bias = -needed, .links = std::move(links)}));
   }
 
   UnitId activated_sum() {
@@ -141,7 +146,9 @@ class Parser {
   }
 
   void require_no_points() const {
-    if (!points_.empty()) throw points_.back().start->error("no statement turns these points into an answer. Add one below them, or remove them.");
+    if (!points_.empty())
+      throw points_.back().start->error(
+          "no statement turns these points into an answer. Add one below them, or remove them.");
   }
 
   void add_target(const Token& name, Target target) {
@@ -156,7 +163,8 @@ class Parser {
   }
 
   Points take_points(const Token& statement) {
-    if (points_.empty()) throw statement.error("there are no points above this line. Add a table that starts with 'points'.");
+    if (points_.empty())
+      throw statement.error("there are no points above this line. Add a table that starts with 'points'.");
     const Points points = points_.back();
     points_.pop_back();
     require_no_points();
@@ -237,7 +245,8 @@ class Parser {
     IfThenList list;
     const auto outcome = [&] {
       name = &tokens_.expect_name();
-      if (!target.name.empty() && target.name != name->text) throw name->error(std::format("these rules are about {}.", in_quotes(target.name)));
+      if (!target.name.empty() && target.name != name->text)
+        throw name->error(std::format("these rules are about {}.", in_quotes(target.name)));
       target.name = name->text;
       tokens_.expect("is");
       const Token& label = tokens_.expect_text();
@@ -245,17 +254,20 @@ class Parser {
       if (declared > 0 && index >= declared) throw label.error("this class is not among those listed above.");
       const Token& chance = tokens_.peek();
       const bool stated = tokens_.accept("( chance");
-      if (!list.rules.empty() && stated == target.certainties.empty()) throw chance.error("give a chance for every rule, or for none.");
+      if (!list.rules.empty() && stated == target.certainties.empty())
+        throw chance.error("give a chance for every rule, or for none.");
       if (stated) {
         target.certainties.push_back(tokens_.expect_number());
-        if (target.certainties.back() < 0 || target.certainties.back() > 100) throw chance.error("a chance lies between 0% and 100%.");
+        if (target.certainties.back() < 0 || target.certainties.back() > 100)
+          throw chance.error("a chance lies between 0% and 100%.");
         tokens_.expect("% )");
       }
       tokens_.expect_end_of_line();
       return index;
     };
     while (tokens_.accept(list.rules.empty() ? "if" : "else if")) {
-      if (list.rules.size() == IfThenList::most_rules) throw tokens_.peek().error(std::format("a list has at most {} rules.", IfThenList::most_rules));
+      if (list.rules.size() == IfThenList::most_rules)
+        throw tokens_.peek().error(std::format("a list has at most {} rules.", IfThenList::most_rules));
       const UnitId condition = operands_.condition();
       tokens_.expect("then");
       list.rules.push_back({condition, outcome()});
@@ -267,14 +279,16 @@ class Parser {
   }
 
   void odds(const Token& start) {
-    if (model_.targets.empty() || model_.targets.back().task != Task::classes || !model_.targets.back().certainties.empty()) {
+    if (model_.targets.empty() || model_.targets.back().task != Task::classes ||
+        !model_.targets.back().certainties.empty()) {
       throw start.error("odds belong after an answer that chooses a class by points.");
     }
     Target& target = model_.targets.back();
     if (target.odds && !target.has_cutoff() && tokens_.accept("of")) {
       const Token& label = tokens_.expect_text();
       const std::size_t index = std::ranges::find(target.classes, label.text) - target.classes.begin();
-      if (index == target.classes.size()) throw label.error("there is no such class. " + suggestion(label.text, target.classes));
+      if (index == target.classes.size())
+        throw label.error("there is no such class. " + suggestion(label.text, target.classes));
       tokens_.expect("count");
       target.odds->factors.resize(target.classes.size(), 1);
       target.odds->factors[index] = tokens_.expect_positive();

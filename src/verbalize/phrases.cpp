@@ -57,14 +57,16 @@ Phrases::Phrases(const Model& model) : model_{&model}, network_{&model.network},
     const bool repeats = uses[index] > 1 && unit.links.size() > 1;
     if (unit.name.empty() && !repeats && !gated.contains(id) && in_place(id)) continue;
     names_[index] = unit.name;
-    while (names_[index].empty() || (unit.name.empty() && taken.contains(names_[index]))) names_[index] = letters(next_letter++);
+    while (names_[index].empty() || (unit.name.empty() && taken.contains(names_[index])))
+      names_[index] = letters(next_letter++);
     defined_.push_back(id);
   }
 }
 
 bool Phrases::is_gate(const Unit& unit) const {
   if (unit.is_cell_unit()) return true;
-  return unit.links.size() == 1 && std::abs(unit.links[0].weight) == 1 && !(*network_)[unit.links[0].source].reads_number() &&
+  return unit.links.size() == 1 && std::abs(unit.links[0].weight) == 1 &&
+         !(*network_)[unit.links[0].source].reads_number() &&
          (is_step(unit.activation) || unit.activation == Activation::hinge);
 }
 
@@ -110,7 +112,10 @@ std::string Phrases::input_phrase(const Unit& unit, const Input& input) const {
   for (const std::string& category : input.categories) values.push_back(in_quotes(category));
   const bool among = input.reading == Input::Reading::among;
   const std::string_view verb = values.size() == 1 ? (among ? "is" : "is not") : (among ? "is one of" : "is none of");
-  return std::format("{} {} {}{}", name, verb, joined(values, ", "), unit.if_missing != 1 ? "" : among ? " or missing" : ", or missing");
+  return std::format("{} {} {}{}", name, verb, joined(values, ", "),
+                     unit.if_missing != 1 ? ""
+                     : among              ? " or missing"
+                                          : ", or missing");
 }
 
 std::string Phrases::gate_phrase(const Unit& unit) const {
@@ -122,14 +127,17 @@ std::string Phrases::gate_phrase(const Unit& unit) const {
   const std::string value = format_cell(at, kind);
   if (unit.activation == Activation::doublings) return std::format("doubling of {} above {}", name, value);
   if (unit.activation == Activation::hinge) {
-    return std::format("{} {} {}", name, kind == Kind::date ? (rises ? "after" : "before") : (rises ? "above" : "below"), value);
+    return std::format("{} {} {}", name,
+                       kind == Kind::date ? (rises ? "after" : "before") : (rises ? "above" : "below"), value);
   }
   if (unit.activation == Activation::linear) {
-    return at < 0 && kind == Kind::number ? std::format("({} + {})", name, format_number(-at)) : std::format("({} - {})", name, value);
+    return at < 0 && kind == Kind::number ? std::format("({} + {})", name, format_number(-at))
+                                          : std::format("({} - {})", name, value);
   }
   const bool strict = unit.activation == Activation::strict_step;
   if (source.is_condition() && strict && !rises && at == 1) return "not " + name;
-  return std::format("{} {}{} {}{}", name, rises ? '>' : '<', strict ? "" : "=", value, unit.if_missing == 1 ? " or missing" : "");
+  return std::format("{} {}{} {}{}", name, rises ? '>' : '<', strict ? "" : "=", value,
+                     unit.if_missing == 1 ? " or missing" : "");
 }
 
 std::optional<std::string> Phrases::chain_phrase(const Unit& unit) const {

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <utility>
 #include <array>
 #include <format>
 #include <set>
+#include <utility>
 
 #include "limpid/core/predict.hpp"
 #include "limpid/data/decimal.hpp"
@@ -98,12 +98,15 @@ class Printer {
     for (const Target& target : model_.targets) names.push_back(format_name(target.name));
     const std::size_t used = model_.inputs().size();
     const auto& measured = model_.measured;
-    const std::string columns = measured ? std::format("{} of {}", used, counted(measured->columns_offered, "column")) : counted(used, "column");
-    Paragraph lines{{.comment = std::format("{}, from {}, in {}", joined(names, " and "), columns, counted(model_.terms(), "term"))}};
+    const std::string columns = measured ? std::format("{} of {}", used, counted(measured->columns_offered, "column"))
+                                         : counted(used, "column");
+    Paragraph lines{{.comment = std::format("{}, from {}, in {}", joined(names, " and "), columns,
+                                            counted(model_.terms(), "term"))}};
     if (!measured) return lines;
     if (measured->estimates.empty()) lines.push_back({.comment = "Not measured on unseen rows."});
     for (std::size_t t = 0; t < measured->estimates.size(); ++t) {
-      lines.push_back({.comment = (names.size() > 1 ? names[t] + ": " : "") + to_text(measured->estimates[t], model_.targets[t].task)});
+      lines.push_back({.comment = (names.size() > 1 ? names[t] + ": " : "") +
+                                  to_text(measured->estimates[t], model_.targets[t].task)});
     }
     if (model_.terms() == 0 && !measured->estimates.empty()) {
       lines.push_back({.comment = "No rule was found that does better than a constant answer."});
@@ -133,7 +136,8 @@ class Printer {
 
   [[nodiscard]] Paragraph condition_block(Line header, const Unit& unit) const {
     Paragraph lines{std::move(header)};
-    for (const Link& link : unit.links) add_wrapped(lines, "    " + phrases_.reference(link.source), coverage(link.source));
+    for (const Link& link : unit.links)
+      add_wrapped(lines, "    " + phrases_.reference(link.source), coverage(link.source));
     return lines;
   }
 
@@ -157,13 +161,16 @@ class Printer {
   [[nodiscard]] Paragraph definition(const Unit& unit) const {
     const std::string name = phrases_.reference(unit.id);
     if (phrases_.quorum(unit)) {
-      return condition_block({std::format("syndrome {} if {}:", name, phrases_.quorum_words(unit)), coverage(unit.id)}, unit);
+      return condition_block({std::format("syndrome {} if {}:", name, phrases_.quorum_words(unit)), coverage(unit.id)},
+                             unit);
     }
     if (phrases_.is_count(unit)) return condition_block({std::format("count {} of:", name)}, unit);
     Paragraph lines;
     if (const auto phrase = phrases_.in_place(unit.id)) {
       const bool holds = unit.is_condition();
-      add_wrapped(lines, holds ? std::format("syndrome {} if {}", name, *phrase) : name + " = " + bracketed(unit, *phrase), coverage(unit.id));
+      add_wrapped(lines,
+                  holds ? std::format("syndrome {} if {}", name, *phrase) : name + " = " + bracketed(unit, *phrase),
+                  coverage(unit.id));
     } else if (unit.activation == Activation::linear) {
       lines = sum_block(std::format("score {}:", name), unit);
     } else {
@@ -175,7 +182,8 @@ class Printer {
   [[nodiscard]] Paragraph rule_list(const Target& target, const IfThenList& list) const {
     const std::string name = format_name(target.name);
     const auto answer = [&](std::size_t answer_class, std::size_t rule) {
-      const std::string chance = target.certainties.empty() ? "" : std::format(" (chance {}%)", format_number(target.certainties[rule]));
+      const std::string chance =
+          target.certainties.empty() ? "" : std::format(" (chance {}%)", format_number(target.certainties[rule]));
       return std::format("{} is {}{}", name, in_quotes(target.classes[answer_class]), chance);
     };
     std::set answered{list.otherwise};
@@ -207,7 +215,8 @@ class Printer {
     }
     std::set<double> totals;
     for (const double doublings : {-5.0, -3.0, -1.5, 0.0, 1.5, 3.0, 5.0}) {
-      const double total = round_to_power(odds.even_at + doublings * odds.doubling, std::min(0, leading_power(8 * odds.doubling)));
+      const double total =
+          round_to_power(odds.even_at + doublings * odds.doubling, std::min(0, leading_power(8 * odds.doubling)));
       totals.insert(std::clamp(total, least, most));
     }
     Paragraph lines{{.comment = "points"}, {.comment = "chance"}};
@@ -223,10 +232,12 @@ class Printer {
   }
 
   [[nodiscard]] Paragraph cutoff_decision(const Target& target) const {
-    Paragraph lines{{std::format("{} is {} if points >= {}, otherwise {}", format_name(target.name), in_quotes(target.classes[1]),
-                                 format_number(target.cutoff), in_quotes(target.classes[0]))}};
+    Paragraph lines{
+        {std::format("{} is {} if points >= {}, otherwise {}", format_name(target.name), in_quotes(target.classes[1]),
+                     format_number(target.cutoff), in_quotes(target.classes[0]))}};
     if (const auto& odds = target.odds) {
-      lines.push_back({std::format("the odds are even at {} points and double every {}", format_number(odds->even_at), format_number(odds->doubling))});
+      lines.push_back({std::format("the odds are even at {} points and double every {}", format_number(odds->even_at),
+                                   format_number(odds->doubling))});
       std::ranges::move(chance_table(target, *odds), std::back_inserter(lines));
     }
     return lines;
@@ -237,7 +248,8 @@ class Printer {
     if (const auto& odds = target.odds) {
       lines.push_back({std::format("the odds double every {} points of lead", format_number(odds->doubling))});
       for (std::size_t k = 0; k < odds->factors.size(); ++k) {
-        lines.push_back({std::format("the odds of {} count {} times", in_quotes(target.classes[k]), format_number(odds->factors[k]))});
+        lines.push_back({std::format("the odds of {} count {} times", in_quotes(target.classes[k]),
+                                     format_number(odds->factors[k]))});
       }
     }
     return lines;

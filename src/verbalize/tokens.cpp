@@ -40,7 +40,9 @@ class Scanner {
   }
 
  private:
-  [[nodiscard]] bool is_digit(std::size_t at) const { return at < rest_.size() && std::isdigit(static_cast<unsigned char>(rest_[at])) != 0; }
+  [[nodiscard]] bool is_digit(std::size_t at) const {
+    return at < rest_.size() && std::isdigit(static_cast<unsigned char>(rest_[at])) != 0;
+  }
 
   std::string_view advance(std::size_t bytes) {
     const std::string_view taken = rest_.substr(0, bytes);
@@ -63,7 +65,8 @@ class Scanner {
     if (letter == "\\" || letter == "\"" || letter == "`") return letter[0];
     const std::string_view digits = advance(2);
     unsigned code = 0;
-    if (letter != "x" || digits.size() != 2 || std::from_chars(digits.begin(), digits.end(), code, 16).ptr != digits.end() || code > 0x7f) {
+    if (letter != "x" || digits.size() != 2 ||
+        std::from_chars(digits.begin(), digits.end(), code, 16).ptr != digits.end() || code > 0x7f) {
       throw token.error(R"(a backslash must start \\, \", \`, \n or \x00 to \x7f.)");
     }
     return static_cast<char>(code);
@@ -75,7 +78,8 @@ class Scanner {
     token.type = closing == "`" ? Type::quoted_name : Type::text;
     advance(closing.size());
     while (!rest_.starts_with(closing)) {
-      if (rest_.empty() || rest_[0] == '\n' || rest_[0] == '\r') throw token.error(std::format("the closing {} is missing.", closing));
+      if (rest_.empty() || rest_[0] == '\n' || rest_[0] == '\r')
+        throw token.error(std::format("the closing {} is missing.", closing));
       const char c = advance(1)[0];
       token.text += c == '\\' ? scan_escape(token) : c;
     }
@@ -95,7 +99,8 @@ class Scanner {
     token.type = Type::number;
     token.text = advance(end - rest_.begin());
     if (error != std::errc{}) throw token.error(std::format("the number {} is out of range.", token.text));
-    if (rest_.starts_with(',') && is_digit(1)) throw token.error("write numbers with a decimal point and without commas.");
+    if (rest_.starts_with(',') && is_digit(1))
+      throw token.error("write numbers with a decimal point and without commas.");
   }
 
   void scan_symbol(Token& token) {
@@ -109,7 +114,8 @@ class Scanner {
       return;
     }
     if (std::string_view{"+-*=<>()[]:,%"}.find(rest_[0]) == std::string_view::npos) {
-      throw token.error("this character has no meaning here. Put categories in \"double quotes\" and odd names in `backticks`.");
+      throw token.error(
+          "this character has no meaning here. Put categories in \"double quotes\" and odd names in `backticks`.");
     }
     token.text = advance(1);
   }
@@ -162,9 +168,10 @@ bool Tokens::accept(std::string_view words) {
 
 Error Tokens::expected(std::string_view what) const {
   const Token& found = peek();
-  const std::string spelling = found.type == Type::end_of_line   ? "the end of the line"
-                               : found.type == Type::end_of_text ? "the end of the text"
-                                                                 : in_quotes(found.text, found.type == Type::text ? '"' : '\'');
+  const std::string spelling = found.type == Type::end_of_line ? "the end of the line"
+                               : found.type == Type::end_of_text
+                                   ? "the end of the text"
+                                   : in_quotes(found.text, found.type == Type::text ? '"' : '\'');
   return found.error(std::format("expected {}, but found {}.", what, spelling));
 }
 

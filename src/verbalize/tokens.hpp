@@ -24,9 +24,13 @@ struct Token {
   std::size_t line = 1;
   std::size_t column = 1;
 
-  [[nodiscard]] bool is(std::string_view spelling) const { return (type == Type::word || type == Type::symbol) && text == spelling; }
+  [[nodiscard]] bool is(std::string_view spelling) const {
+    return (type == Type::word || type == Type::symbol) && text == spelling;
+  }
   [[nodiscard]] bool is_name() const { return type == Type::quoted_name || (type == Type::word && !is_reserved(text)); }
-  [[nodiscard]] Error error(std::string_view message) const { return Error{"line {}, column {}: {}", line, column, message}; }
+  [[nodiscard]] Error error(std::string_view message) const {
+    return Error{"line {}, column {}: {}", line, column, message};
+  }
 };
 
 /// Rule text as a stream of tokens. Comments and blank lines are gone, and so are line ends inside
@@ -36,7 +40,9 @@ class Tokens {
   /// Throws Error on text that is no token.
   explicit Tokens(std::string_view text);
 
-  [[nodiscard]] const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(next_ + ahead, tokens_.size() - 1)]; }
+  [[nodiscard]] const Token& peek(std::size_t ahead = 0) const {
+    return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+  }
   const Token& take();
 
   /// Takes the words or symbols, given with spaces between them, only if all of them come next.

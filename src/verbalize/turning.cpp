@@ -34,12 +34,14 @@ Lever category_lever(const Model& model, const Column& column, Row row) {
   // The categories that the rules name, and one that they do not.
   std::vector<std::string> cells{column.text(row)};
   for (const Unit& unit : model.network.units()) {
-    if (unit.input && unit.input->column == column.spec.name) std::ranges::copy(unit.input->categories, std::back_inserter(cells));
+    if (unit.input && unit.input->column == column.spec.name)
+      std::ranges::copy(unit.input->categories, std::back_inserter(cells));
   }
   std::set<std::string> named;
   for (std::size_t i = 1; i < cells.size(); ++i) named.insert(category_key(cells[i]));
   for (const auto* labels : {&column.spec.labels, &model.column(column.spec.name).labels}) {
-    const auto other = std::ranges::find_if(*labels, [&](const auto& label) { return !named.contains(category_key(label)); });
+    const auto other =
+        std::ranges::find_if(*labels, [&](const auto& label) { return !named.contains(category_key(label)); });
     if (other != labels->end()) cells.push_back(*other);
   }
   const Column merged = category_column(column.spec.name, cells);
@@ -54,7 +56,8 @@ Lever number_lever(const Model& model, const Column& column, Row row) {
   Lever lever{.spec = column.spec, .own = column.numbers[row]};
   std::vector<double> thresholds;
   for (const Unit& unit : model.network.units()) {
-    if (!unit.is_cell_unit() || model.network[unit.links[0].source].input != Input{.column = column.spec.name}) continue;
+    if (!unit.is_cell_unit() || model.network[unit.links[0].source].input != Input{.column = column.spec.name})
+      continue;
     thresholds.push_back(unit.activation == Activation::doublings ? unit.shape : -unit.bias * unit.links[0].weight);
   }
   std::vector<double> values = column.numbers;
@@ -75,7 +78,8 @@ Lever number_lever(const Model& model, const Column& column, Row row) {
   std::set<double> choices;
   const auto offer = [&](double value) { choices.insert(round_to_power(value, lever.precision)); };
   constexpr std::size_t steps = 10;
-  for (std::size_t i = 0; i <= steps; ++i) offer(has_range ? values[(values.size() - 1) * i / steps] : 2 * size * i / steps + std::min(values[0], 0.0) * 2);
+  for (std::size_t i = 0; i <= steps; ++i)
+    offer(has_range ? values[(values.size() - 1) * i / steps] : 2 * size * i / steps + std::min(values[0], 0.0) * 2);
   for (const double threshold : thresholds) {
     for (const double side : {-1, 0, 1}) {
       const double value = threshold + side * std::pow(10.0, lever.precision);
@@ -111,7 +115,9 @@ class TurnSearch {
     for (std::size_t depth = 0; depth < most_changes && !beam.empty(); ++depth) {
       beam = extend(beam);
       evaluate(beam);
-      std::ranges::stable_sort(beam, {}, [&](const Trial& trial) { return std::pair{trial.answer == original_ ? trial.lead : -1, trial.distance}; });
+      std::ranges::stable_sort(beam, {}, [&](const Trial& trial) {
+        return std::pair{trial.answer == original_ ? trial.lead : -1, trial.distance};
+      });
       if (!beam.empty() && beam[0].answer != original_) return describe(smallest(beam));
     }
     return std::nullopt;
@@ -163,7 +169,9 @@ class TurnSearch {
     evaluator.run_blocks(rows, [&](std::size_t first, std::size_t count) {
       for (std::size_t i = 0; i < count; ++i) {
         const auto points = [&](std::size_t k) {
-          return !target.has_cutoff() ? evaluator.values(target.outputs[k])[i] : k == 1 ? evaluator.values(target.outputs[0])[i] : target.cutoff;
+          return !target.has_cutoff() ? evaluator.values(target.outputs[k])[i]
+                 : k == 1             ? evaluator.values(target.outputs[0])[i]
+                                      : target.cutoff;
         };
         Trial& trial = trials[first + i];
         trial.answer = answers.classes[first + i];

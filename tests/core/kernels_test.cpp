@@ -74,8 +74,8 @@ TEST_CASE("class losses match their formulas at every vector width", "[core]") {
   double worst = 0;
   for (std::size_t row = 0; row < rows; ++row) {
     const double chance = 1 / (1 + std::exp((softmax ? points.values[1][row] : 0) - points.values[0][row]));
-    worst = std::max({worst, std::abs(out[6][row] + std::log(chance)), std::abs(out[0][row] - chance), std::abs(out[1][row] - (chance - 1)),
-                      std::abs(out[2][row] - chance * (1 - chance))});
+    worst = std::max({worst, std::abs(out[6][row] + std::log(chance)), std::abs(out[0][row] - chance),
+                      std::abs(out[1][row] - (chance - 1)), std::abs(out[2][row] - chance * (1 - chance))});
   }
   CHECK(worst < 1e-5);
 }

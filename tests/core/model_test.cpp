@@ -24,7 +24,9 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 }  // namespace
 
 TEST_CASE("terms are counted as the design defines them", "[core]") {
-  const auto terms = [](const std::string& lines) { return parse_rules("syndrome s if at least 2 of:\n a > 1\n b > 1\n c > 1\ny is the sum of:\n" + lines).terms(); };
+  const auto terms = [](const std::string& lines) {
+    return parse_rules("syndrome s if at least 2 of:\n a > 1\n b > 1\n c > 1\ny is the sum of:\n" + lines).terms();
+  };
   CHECK(terms(" +5 always\n") == 0);
   CHECK(terms(" +1 if a > 1 and a < 9\n") == 2);
   CHECK(terms(" +1 per a above 3\n +1 per a\n +1 if k is one of \"p\", \"q\"\n") == 3);
@@ -41,8 +43,10 @@ TEST_CASE("any model comes back from its file unchanged", "[core]") {
 }
 
 TEST_CASE("a damaged or newer model file is refused with the reason", "[core]") {
-  const std::string json = model_to_json(parse_rules("s = tanh(1 + 2 * x)\nt = tanh(3 * s)\ny is the sum of:\n +4 per t\n"));
-  CHECK_THROWS_WITH(model_from_json(replaced(json, "\"version\": 1", "\"version\": 2")), says("version 2") && says("Upgrade"));
+  const std::string json =
+      model_to_json(parse_rules("s = tanh(1 + 2 * x)\nt = tanh(3 * s)\ny is the sum of:\n +4 per t\n"));
+  CHECK_THROWS_WITH(model_from_json(replaced(json, "\"version\": 1", "\"version\": 2")),
+                    says("version 2") && says("Upgrade"));
   CHECK_THROWS_WITH(model_from_json(json.substr(0, 200)), says("damaged") && says("byte 201"));
   CHECK_THROWS_WITH(model_from_json("a,b\n1,2\n"), says("not a Limpid model"));
   CHECK_THROWS_WITH(model_from_json(replaced(json, "\"source\":1", "\"source\":3")), says("feeds itself"));
@@ -56,10 +60,12 @@ TEST_CASE("a model file with a changed digit is refused or still usable", "[core
     const Specimen specimen = random_specimen(seed, 1);
     std::string json = model_to_json(specimen.model);
     Random random{seed};
-    json[json.find_first_of("0123456789", random.below(json.find_last_of("0123456789")))] = static_cast<char>('0' + random.below(10));
+    json[json.find_first_of("0123456789", random.below(json.find_last_of("0123456789")))] =
+        static_cast<char>('0' + random.below(10));
     try {
       const Model model = model_from_json(json);
-      RC_ASSERT(predict(model, specimen.table, specimen.table.all_rows(), Chances::with).size() == model.targets.size());
+      RC_ASSERT(predict(model, specimen.table, specimen.table.all_rows(), Chances::with).size() ==
+                model.targets.size());
       RC_ASSERT(parse_rules(to_rule_text(model)).terms() == model.terms());
     } catch (const Error&) {
       RC_ASSERT(json != model_to_json(specimen.model));

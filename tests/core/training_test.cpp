@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
@@ -17,21 +18,26 @@ using Catch::Approx;
 struct Rig {
   explicit Rig(Activation activation) {
     Random random{3};
-    const Table table = Synthetic{.rows = 70, .columns = 4, .levels = 3}.numbers([](auto, Random& r) { return r.uniform(1, 5); });
+    const Table table =
+        Synthetic{.rows = 70, .columns = 4, .levels = 3}.numbers([](auto, Random& r) { return r.uniform(1, 5); });
     const Rows rows = table.all_rows();
     std::vector<double> weights(rows.size());
     for (double& weight : weights) weight = random.uniform(0.5, 2);
-    const Column two = as_categories(Synthetic{.rows = 70, .levels = 2}.numbers([](auto x, Random&) { return x[0]; }).at("y"));
+    const Column two =
+        as_categories(Synthetic{.rows = 70, .levels = 2}.numbers([](auto x, Random&) { return x[0]; }).at("y"));
     goal = {rows.size(),
-            {make_head(Response::two_classes, two, rows, weights), make_head(Response::many_classes, as_categories(table.at("x1")), rows, weights),
-             make_head(Response::number, table.at("y"), rows, weights), make_head(Response::growth, table.at("y"), rows, weights)}};
+            {make_head(Response::two_classes, two, rows, weights),
+             make_head(Response::many_classes, as_categories(table.at("x1")), rows, weights),
+             make_head(Response::number, table.at("y"), rows, weights),
+             make_head(Response::growth, table.at("y"), rows, weights)}};
     std::vector<std::shared_ptr<const Signal>> signals;
     for (int i = 0; i < 4; ++i) {
       Signal signal{Floats(padded_rows(rows.size()))};
       for (float& value : signal.values) value = random.uniform(-2, 2);
       signals.push_back(std::make_shared<Signal>(signal));
     }
-    plan = layered_plan(signals, {.hidden = {5, 3}, .activation = activation, .skip_links = true}, goal.outputs(), random);
+    plan =
+        layered_plan(signals, {.hidden = {5, 3}, .activation = activation, .skip_links = true}, goal.outputs(), random);
     for (Node& node : plan.nodes) node.shape = 0.3F;
     plan.nodes[1].terms[0].cut = plan.nodes[7].terms[2].cut = true;
   }
@@ -103,7 +109,8 @@ TEST_CASE("the Gauss-Newton matrix is the gradient's slope where the model is li
     const Floats above = gradient_at(0.01F);
     const Floats below = gradient_at(-0.01F);
     for (std::size_t j = 0; j < movable.size(); ++j) {
-      worst = std::max(worst, std::abs((above[movable[j]] - below[movable[j]]) / 0.02 - curvature[i * movable.size() + j]));
+      worst =
+          std::max(worst, std::abs((above[movable[j]] - below[movable[j]]) / 0.02 - curvature[i * movable.size() + j]));
     }
   }
   CHECK(worst < 0.05);
@@ -128,10 +135,15 @@ TEST_CASE("holding and releasing weights finds the minimum of a quadratic", "[co
 
 TEST_CASE("every optimiser learns a smooth function that is not linear", "[core]") {
   const Method method = GENERATE(Method::adam, Method::lbfgs, Method::levenberg_marquardt);
-  const auto truth = [](auto x, Random&) { return 1000 + 300 * std::tanh((x[0] - x[1]) / 20) - 200 * std::tanh((x[0] + x[1] - 90) / 15); };
+  CAPTURE(method);
+  const auto truth = [](auto x, Random&) {
+    return 1000 + 300 * std::tanh((x[0] - x[1]) / 20) - 200 * std::tanh((x[0] + x[1] - 90) / 15);
+  };
   const Table table = Synthetic{}.numbers(truth);
   const Table fresh = Synthetic{.seed = 2}.numbers(truth);
-  const Model model = train(three_unit_network(), table, {table.all_rows(), {}}, {.optimiser = {.method = method, .epochs = 400, .first_rate = 0.05}}).model;
+  const Model model = train(three_unit_network(), table, {table.all_rows(), {}},
+                            {.optimiser = {.method = method, .epochs = 400, .first_rate = 0.05}})
+                          .model;
   CHECK(measure(model, fresh, fresh.all_rows())[0].score > 0.995);
 }
 
@@ -147,7 +159,8 @@ TEST_CASE("penalties shrink weights as their closed forms say", "[core]") {
   const auto weights_with = [&](Penalty penalty) {
     Model start = linear_model();
     for (Link& link : start.network[start.targets[0].outputs[0]].links) link.weight = 0.5;
-    const OptimiserOptions optimiser{.method = method, .penalty = penalty, .epochs = 500, .tolerance = 1e-7, .last_rate = 1e-4};
+    const OptimiserOptions optimiser{
+        .method = method, .penalty = penalty, .epochs = 500, .tolerance = 1e-7, .last_rate = 1e-4};
     return output_of(train(start, table, {table.all_rows(), {}}, {.optimiser = optimiser}).model).links;
   };
   const auto ridge = weights_with({.l2 = 64});
@@ -159,7 +172,8 @@ TEST_CASE("penalties shrink weights as their closed forms say", "[core]") {
 }
 
 TEST_CASE("early stopping returns the weights that were best on the held-out rows", "[core]") {
-  const Table table = Synthetic{.rows = 200}.numbers([](auto x, Random& random) { return x[0] / 50 + random.uniform(-1, 1); });
+  const Table table =
+      Synthetic{.rows = 200}.numbers([](auto x, Random& random) { return x[0] / 50 + random.uniform(-1, 1); });
   Split split;
   for (const Row row : table.all_rows()) (row < 14 ? split.training : split.held_out).push_back(row);
   const OptimiserOptions optimiser{.method = Method::lbfgs, .epochs = 300};
@@ -168,7 +182,8 @@ TEST_CASE("early stopping returns the weights that were best on the held-out row
 
   const auto& losses = stopped.held_out_losses;
   CHECK(losses.end() - std::ranges::min_element(losses) == 6);
-  CHECK(measure(stopped.model, table, split.held_out)[0].rmse < measure(unstopped.model, table, split.held_out)[0].rmse);
+  CHECK(measure(stopped.model, table, split.held_out)[0].rmse <
+        measure(unstopped.model, table, split.held_out)[0].rmse);
 }
 
 TEST_CASE("training leaves frozen links alone and ends on allowed weights", "[core]") {
@@ -177,7 +192,8 @@ TEST_CASE("training leaves frozen links alone and ends on allowed weights", "[co
   std::vector<Link>& links = model.network[model.targets[0].outputs[0]].links;
   links[0].allowed = {-2, 0, 2};
   links[1] = {links[1].source, 3, true};
-  const Unit trained = output_of(train(model, table, {table.all_rows(), {}}, {.optimiser = {.method = Method::levenberg_marquardt}}).model);
+  const Unit trained = output_of(
+      train(model, table, {table.all_rows(), {}}, {.optimiser = {.method = Method::levenberg_marquardt}}).model);
   CHECK(trained.links[0].weight == 2);
   CHECK(trained.links[1].weight == 3);
   CHECK(trained.links[2].weight == Approx(-1).margin(1e-3));

@@ -10,7 +10,9 @@ namespace limpid {
 using namespace testing;
 
 TEST_CASE("a filter keeps the rows that pass every test", "[data]") {
-  const Table table = from_csv("year,town,a>b,day\n1970,Perm,low,2020-01-01\n1980,Omsk,high,2020-06-01\n,Perm,medium,2021-01-01\n1990,,low,2022-01-01\n");
+  const Table table = from_csv(
+      "year,town,a>b,day\n1970,Perm,low,2020-01-01\n1980,Omsk,high,2020-06-01\n,Perm,medium,2021-01-01\n1990,,low,2022-"
+      "01-01\n");
   const auto where = [&](const std::vector<std::string>& tests) { return rows_where(table, tests); };
   CHECK(where({"year <= 1980"}) == Rows{0, 1});
   CHECK(where({"year>1970", "town != Perm"}) == Rows{1});

@@ -28,7 +28,8 @@ TEST_CASE("the roundest number in a range has the fewest digits", "[data]") {
 }
 
 TEST_CASE("dates count days from 1970 in all their usual spellings", "[data]") {
-  for (const char* text : {"2020-03-01", "2020/3/1", "01.03.2020", "1 Mar 2020", "March 1, 2020", "01-Mar-20", "01/03/2020"}) {
+  for (const char* text :
+       {"2020-03-01", "2020/3/1", "01.03.2020", "1 Mar 2020", "March 1, 2020", "01-Mar-20", "01/03/2020"}) {
     CAPTURE(text);
     CHECK(parse_date(text) == 18'322);
   }

@@ -61,6 +61,16 @@ TEST_CASE("an odd cell far down a column of numbers is an error, not a category"
   CHECK(from_csv(text, {.ignored = {"a"}}).rows() == 40'000);
 }
 
+TEST_CASE("a header may be longer than any buffer", "[data]") {
+  std::string header = "y";
+  std::string row = "0";
+  for (int column = 1; column < 40'000; ++column) {
+    header += std::format(",column{}", column);
+    row += std::format(",{}", column);
+  }
+  CHECK(from_csv(header + '\n' + row + '\n' + row + '\n').at("column39999").numbers == std::vector{39'999.0, 39'999.0});
+}
+
 TEST_CASE("columns that cannot teach anything are set aside", "[data]") {
   std::string text = "number,patient_id,name,remark,same,blank,dose\n";
   for (int row = 1; row <= 30; ++row) {
@@ -68,14 +78,15 @@ TEST_CASE("columns that cannot teach anything are set aside", "[data]") {
   }
   Words reasons;
   for (const ColumnSpec& spec : from_csv(text).schema()) reasons.push_back(spec.set_aside);
-  CHECK(reasons == Words{"it numbers the rows", "it looks like an identifier", "it looks like an identifier", "it is free text", "it is constant",
-                         "it is empty", ""});
+  CHECK(reasons == Words{"it numbers the rows", "it looks like an identifier", "it looks like an identifier",
+                         "it is free text", "it is constant", "it is empty", ""});
   CHECK(from_csv(text, {.kinds = {{"number", Kind::number}}}).at("number").spec.set_aside.empty());
 }
 
 TEST_CASE("the inferred schema can be overridden", "[data]") {
   const std::string text = "zone,fit\n10,loose\n2,tight\n1,snug\n";
-  const Table table = from_csv(text, {.kinds = {{"zone", Kind::category}}, .orders = {{"fit", {"tight", "snug", "loose"}}}});
+  const Table table =
+      from_csv(text, {.kinds = {{"zone", Kind::category}}, .orders = {{"fit", {"tight", "snug", "loose"}}}});
   CHECK(table.at("zone").spec.labels == Words{"1", "2", "10"});
   CHECK(table.at("fit").codes == std::vector<std::uint32_t>{2, 0, 1});
   CHECK_THROWS_WITH(from_csv(text, {.orders = {{"fit", {"tight", "snug"}}}}), says("leaves out \"loose\""));
@@ -83,7 +94,8 @@ TEST_CASE("the inferred schema can be overridden", "[data]") {
 }
 
 TEST_CASE("a broken file is refused with the place of the fault", "[data]") {
-  CHECK_THROWS_WITH(from_csv("a,b\n1,2\n\"x\ny\",4\n5\n6,7\n"), says("line 5 (row 3) has 1 cell, but the header has 2"));
+  CHECK_THROWS_WITH(from_csv("a,b\n1,2\n\"x\ny\",4\n5\n6,7\n"),
+                    says("line 5 (row 3) has 1 cell, but the header has 2"));
   CHECK_THROWS_WITH(from_csv("a,b,a\n1,2,3\n"), says("columns 1 and 3 are both named \"a\""));
   CHECK_THROWS_WITH(from_csv("a,b\n1,x\n2,\"y\n3,z\n"), says("row 2 opens a quotation mark"));
   CHECK_THROWS_WITH(from_csv("\n\n"), says("empty"));
@@ -92,13 +104,18 @@ TEST_CASE("a broken file is refused with the place of the fault", "[data]") {
 
 TEST_CASE("text is decoded by its byte-order mark or by the named encoding", "[data]") {
   CHECK(from_csv("a,b\n\xCF\xE5\xF0\xEC\xFC,3\n", {.encoding = "windows-1251"}).at("a").text(0) == "Пермь");
-  CHECK(from_csv(std::string{"\xFF\xFE\x4F\x04\n\0" "7\0\n\0", 10}).at("я").numbers[0] == 7);
+  CHECK(from_csv(std::string{"\xFF\xFE\x4F\x04\n\0"
+                             "7\0\n\0",
+                             10})
+            .at("я")
+            .numbers[0] == 7);
 }
 
 TEST_CASE("a table saved by Russian Excel has the figures of the clean one", "[data]") {
   const char* reference = std::getenv("LIMPID_REFERENCE_DATA");
   if (reference == nullptr) SKIP("LIMPID_REFERENCE_DATA is not set");
-  const Table saved = from_csv(read_bytes(std::filesystem::path{reference} / "examples/perm_flats_ru_excel.csv"), {.encoding = "windows-1251"});
+  const Table saved = from_csv(read_bytes(std::filesystem::path{reference} / "examples/perm_flats_ru_excel.csv"),
+                               {.encoding = "windows-1251"});
   const Table clean = example("perm_flats");
   CHECK(saved.columns()[4].numbers == clean.at("area_m2").numbers);
   CHECK(saved.columns().back().numbers == clean.at("price_usd_per_m2").numbers);

@@ -44,7 +44,8 @@ TEST_CASE("a group is never on both sides of a split", "[data]") {
   const Column& groups = table.at("x1");
   const std::vector<Split> splits = make_splits(table.all_rows(), {.groups = &groups});
   REQUIRE(splits.size() == 5);
-  for (const Split& split : splits) CHECK(values_of(groups, split.training).size() + values_of(groups, split.held_out).size() == 30);
+  for (const Split& split : splits)
+    CHECK(values_of(groups, split.training).size() + values_of(groups, split.held_out).size() == 30);
 }
 
 TEST_CASE("splits in time train only on strictly earlier rows", "[data]") {
@@ -52,7 +53,8 @@ TEST_CASE("splits in time train only on strictly earlier rows", "[data]") {
   const Column& time = table.at("x2");
   const std::vector<Split> splits = make_splits(table.all_rows(), {.time = &time});
   REQUIRE(splits.size() == 5);
-  for (const Split& split : splits) CHECK(*values_of(time, split.training).rbegin() < *values_of(time, split.held_out).begin());
+  for (const Split& split : splits)
+    CHECK(*values_of(time, split.training).rbegin() < *values_of(time, split.held_out).begin());
 }
 
 }  // namespace limpid

@@ -21,7 +21,8 @@ y is the sum of:
   std::size_t arrows = 0;
   for (std::size_t at = dot.find("->"); at != std::string::npos; at = dot.find("->", at + 1)) ++arrows;
   CHECK(arrows == 4);
-  CHECK_THAT(to_svg(model), says("at least 2 of") && says("`&lt;script&gt;` &gt; 1") && says(R"(&quot;&amp;lt; \\N&quot;)") && !says("<script>"));
+  CHECK_THAT(to_svg(model), says("at least 2 of") && says("`&lt;script&gt;` &gt; 1") &&
+                                says(R"(&quot;&amp;lt; \\N&quot;)") && !says("<script>"));
 }
 
 }  // namespace limpid

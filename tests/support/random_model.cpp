@@ -7,17 +7,23 @@ namespace limpid::testing {
 namespace {
 
 std::vector<std::string> awkward_words() {
-  return {"age", "A", "B", "is", "if", "not", "missing", "points", "score", "count", "syndrome", "the", "all", "at", "above", "doubling",
-          "otherwise", "else", "always", "column", "tanh", "one", "has", "2nd", "a b", "50%", "x-1", "#hash", "say \"hi\"", "tick`", "back\\slash", "two\nlines",
-          "tab\there", "возраст", "年齢", "é", "😀", "a, b", "(x", "<b>&amp;", "=1+1", "1e5", "2020-01-01", "“curly”", "x * y + z"};
+  return {"age",       "A",       "B",          "is",      "if",         "not",   "missing",     "points",
+          "score",     "count",   "syndrome",   "the",     "all",        "at",    "above",       "doubling",
+          "otherwise", "else",    "always",     "column",  "tanh",       "one",   "has",         "2nd",
+          "a b",       "50%",     "x-1",        "#hash",   "say \"hi\"", "tick`", "back\\slash", "two\nlines",
+          "tab\there", "возраст", "年齢",       "é",       "😀",         "a, b",  "(x",          "<b>&amp;",
+          "=1+1",      "1e5",     "2020-01-01", "“curly”", "x * y + z"};
 }
 
 class Generator {
  public:
-  Generator(std::uint64_t seed, double scale) : random_{seed}, scale_{scale}, names_{awkward_words()} { random_.shuffle(names_); }
+  Generator(std::uint64_t seed, double scale) : random_{seed}, scale_{scale}, names_{awkward_words()} {
+    random_.shuffle(names_);
+  }
 
   Specimen generate() && {
-    for (const Kind kind : {Kind::number, Kind::number, Kind::number, Kind::date, Kind::category, Kind::category}) add_column(kind);
+    for (const Kind kind : {Kind::number, Kind::number, Kind::number, Kind::date, Kind::category, Kind::category})
+      add_column(kind);
     for (std::size_t i = 0; i < 8; ++i) keep(column_unit());
     for (std::size_t count = random_.below(10); count > 0; --count) keep(hidden_unit());
     for (std::size_t count = 1 + random_.below(2); count > 0; --count) model_.targets.push_back(target());
@@ -57,9 +63,12 @@ class Generator {
     for (std::size_t row = 0; row < 300; ++row) {
       const bool gap = row > 0 && one_in(10);
       cells.push_back(gap ? "" : any_of(labels));
-      numbers.push_back(gap ? missing_number : kind == Kind::date ? 18'000 + random_.below(40) / 2.0 : weight() * scale_);
+      numbers.push_back(gap                  ? missing_number
+                        : kind == Kind::date ? 18'000 + random_.below(40) / 2.0
+                                             : weight() * scale_);
     }
-    columns_.push_back(is_numeric(kind) ? number_column(new_name(), numbers, kind) : category_column(new_name(), cells));
+    columns_.push_back(is_numeric(kind) ? number_column(new_name(), numbers, kind)
+                                        : category_column(new_name(), cells));
     model_.schema.push_back(columns_.back().spec);
   }
 
@@ -85,9 +94,13 @@ class Generator {
     if (one_in(3)) units_.push_back(number);
     const double at = column.numbers[0];
     const Activation activation = any_of<Activation>({linear, hinge, step, strict_step, doublings});
-    if (activation == doublings) return {.activation = doublings, .shape = at == 0 ? scale_ : std::abs(at), .links = {{number}}, .if_missing = 0};
+    if (activation == doublings)
+      return {.activation = doublings, .shape = at == 0 ? scale_ : std::abs(at), .links = {{number}}, .if_missing = 0};
     const double direction = activation == linear || one_in(2) ? 1 : -1;
-    return {.activation = activation, .bias = -direction * at, .links = {{number, direction}}, .if_missing = is_step(activation) && one_in(3) ? 1 : 0};
+    return {.activation = activation,
+            .bias = -direction * at,
+            .links = {{number, direction}},
+            .if_missing = is_step(activation) && one_in(3) ? 1 : 0};
   }
 
   Unit sum() {
@@ -122,9 +135,11 @@ class Generator {
     target.classes = some_words(2 + random_.below(3));
     if (one_in(4)) {
       IfThenList list{.otherwise = random_.below(target.classes.size())};
-      for (std::size_t count = random_.below(5); count > 0; --count) list.rules.push_back({any_of(conditions_), random_.below(target.classes.size())});
+      for (std::size_t count = random_.below(5); count > 0; --count)
+        list.rules.push_back({any_of(conditions_), random_.below(target.classes.size())});
       target.outputs = add_outputs(model_.network, list, target.classes.size());
-      for (std::size_t i = one_in(3) ? 0 : list.rules.size() + 1; i > 0; --i) target.certainties.push_back(random_.uniform(0, 100));
+      for (std::size_t i = one_in(3) ? 0 : list.rules.size() + 1; i > 0; --i)
+        target.certainties.push_back(random_.uniform(0, 100));
       return target;
     }
     const std::size_t outputs = target.classes.size() == 2 && !one_in(4) ? 1 : target.classes.size();
@@ -132,7 +147,8 @@ class Generator {
     if (outputs == 1) target.cutoff = weight();
     if (one_in(4)) return target;
     Odds odds{.doubling = random_.uniform(0.1, 3), .even_at = outputs == 1 ? weight() : 0};
-    for (std::size_t i = outputs > 1 && one_in(2) ? outputs : 0; i > 0; --i) odds.factors.push_back(random_.uniform(0.1, 3));
+    for (std::size_t i = outputs > 1 && one_in(2) ? outputs : 0; i > 0; --i)
+      odds.factors.push_back(random_.uniform(0.1, 3));
     target.odds = odds;
     return target;
   }

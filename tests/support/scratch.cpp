@@ -5,7 +5,8 @@
 
 namespace limpid::testing {
 
-Scratch::Scratch() : path_{std::filesystem::temp_directory_path() / ("limpid-test-" + std::to_string(std::random_device{}()))} {
+Scratch::Scratch()
+    : path_{std::filesystem::temp_directory_path() / ("limpid-test-" + std::to_string(std::random_device{}()))} {
   std::filesystem::create_directory(path_);
 }
 

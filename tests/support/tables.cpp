@@ -7,7 +7,8 @@ namespace limpid::testing {
 namespace {
 
 template <typename Answer>
-std::pair<Table, std::vector<Answer>> generate(const Synthetic& shape, const std::function<Answer(Synthetic::Cells, Random&)>& answer) {
+std::pair<Table, std::vector<Answer>> generate(const Synthetic& shape,
+                                               const std::function<Answer(Synthetic::Cells, Random&)>& answer) {
   Random random{shape.seed};
   std::vector<Column> columns(shape.columns);
   for (std::size_t i = 0; i < shape.columns; ++i) columns[i].spec.name = "x" + std::to_string(i);

@@ -19,9 +19,11 @@ Table with_first_row(const std::string& first) {
 }
 
 std::string turn_of(const std::string& rules, const std::string& first_row) {
-  const auto turn = smallest_turn(parse_rules(rules + "y is \"yes\" if points >= 10, otherwise \"no\"\n"), 0, with_first_row(first_row), 0);
+  const auto turn = smallest_turn(parse_rules(rules + "y is \"yes\" if points >= 10, otherwise \"no\"\n"), 0,
+                                  with_first_row(first_row), 0);
   std::string text;
-  for (const auto& change : turn.value_or(Turn{}).changes) text += std::format("{}:{}>{} ", change.column, change.from, change.to);
+  for (const auto& change : turn.value_or(Turn{}).changes)
+    text += std::format("{}:{}>{} ", change.column, change.from, change.to);
   return text;
 }
 
@@ -31,7 +33,8 @@ TEST_CASE("the smallest change that turns an answer is the one found by hand", "
   CHECK(turn_of("points:\n +0.1 per a\n +0.3 per b\n", "20,20,red") == "b:20>27 ");
   CHECK(turn_of("points:\n +10 if a > 60\n +10 if b <= 15\n", "20,20,red") == "b:20>15 ");
   CHECK(turn_of("points:\n +10 if c is \"red\"\n", "20,20,red") == "c:red>blue ");
-  CHECK(turn_of("points:\n +10 if a >= 50 and b >= 70 and c is \"blue\"\n", "20,20,red") == "a:20>50 b:20>70 c:red>blue ");
+  CHECK(turn_of("points:\n +10 if a >= 50 and b >= 70 and c is \"blue\"\n", "20,20,red") ==
+        "a:20>50 b:20>70 c:red>blue ");
   CHECK(turn_of("points:\n +1 if a > 60\n", "20,20,red").empty());
 }
 

@@ -2,6 +2,7 @@
 
 #include <rapidcheck.h>
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <map>
@@ -65,8 +66,11 @@ the odds are even at 4 points and double every 2
 }
 
 TEST_CASE("rules as people type them mean the same", "[verbalize]") {
-  const Model clean = parse_rules("points for \"a\":\n    -2 if x >= 1\n    +1 if c is one of \"p\", \"q\"\ny is \"a\" if points >= 0, otherwise \"b\"\n");
-  CHECK(parse_rules("  points for “a” :\r\n\r\n\t− 2 if x≥1 # why\r\n1 if c is \"p\" or \"q\"\r\n y is \"a\" if points>=0,\r\n otherwise \"b\"") == clean);
+  const Model clean = parse_rules(
+      "points for \"a\":\n    -2 if x >= 1\n    +1 if c is one of \"p\", \"q\"\ny is \"a\" if points >= 0, otherwise "
+      "\"b\"\n");
+  CHECK(parse_rules("  points for “a” :\r\n\r\n\t− 2 if x≥1 # why\r\n1 if c is \"p\" or \"q\"\r\n y is \"a\" if "
+                    "points>=0,\r\n otherwise \"b\"") == clean);
 }
 
 TEST_CASE("a fault in rule text is reported with its line and column", "[verbalize]") {
@@ -77,7 +81,8 @@ TEST_CASE("a fault in rule text is reported with its line and column", "[verbali
       {"y is the sum of:\n  +1,5 per x\n", "line 2, column 4: write numbers with a decimal point"},
       {"y is the sum of:\n  +1 if a > 1 and b > 1 or c > 1\n", "line 2, column 25: 'and' and 'or' cannot be mixed"},
       {"y is the sum of:\n  +1 if a > 1\n  +1 if a is \"x\"\n", "line 3, column 9: column \"a\" is used both"},
-      {"syndrome heavy if a > 1\ny is the sum of:\n  +1 if haevy\n", "line 3, column 9: no syndrome \"haevy\" is defined above. Did you mean \"heavy\"?"},
+      {"syndrome heavy if a > 1\ny is the sum of:\n  +1 if haevy\n",
+       "line 3, column 9: no syndrome \"haevy\" is defined above. Did you mean \"heavy\"?"},
       {"syndrome s if at least 3 of:\n  a > 1\n  b > 1\n", "line 1, column 15: the syndrome has 2 conditions"},
       {"y is the sum of:\n  +1 per s\nscore s:\n  +1 per x\n", "line 3, column 7: \"s\" has been used as a column"},
       {"h = tanh(1 + 2 * x\n", "line 1, column 9: this bracket is never closed"},

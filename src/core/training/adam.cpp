@@ -21,7 +21,8 @@ OptimiserSummary run_adam(Engine& engine, const OptimiserOptions& options) {
   const std::size_t rows = engine.all_rows().rows;
   const std::size_t batch_rows = padded_rows(std::max<std::size_t>(options.batch_rows, 1));
   std::vector<Batch> batches;
-  for (std::size_t first = 0; first < rows; first += batch_rows) batches.push_back({first, std::min(batch_rows, rows - first)});
+  for (std::size_t first = 0; first < rows; first += batch_rows)
+    batches.push_back({first, std::min(batch_rows, rows - first)});
 
   AdamStep step{.gradient_scale = static_cast<float>(batches.size()) / rows,
                 .l1 = static_cast<float>(options.penalty.l1 / rows),

@@ -78,7 +78,9 @@ std::vector<double> Engine::curvature() {
           if (!reached_[slot.node]) continue;
           float* column = own_column(columns.size());
           const NodeState& node = nodes_[slot.node];
-          kernels_->multiply(deltas(slot.node) + offset, source(groups_[node.group], movable_[i] - node.first_weight) + offset, column, rows, false);
+          kernels_->multiply(deltas(slot.node) + offset,
+                             source(groups_[node.group], movable_[i] - node.first_weight) + offset, column, rows,
+                             false);
           if (softmax) {
             kernels_->multiply(column, root_chance, coupled_column(i), rows, coupled[i]);
             coupled[i] = true;

@@ -24,7 +24,11 @@ void grow(Floats& buffer, std::size_t size) {
 }  // namespace
 
 Engine::Engine(const Goal& goal, Units units)
-    : goal_{&goal}, units_{units}, kernels_{&kernels()}, ones_(padded_rows(goal.rows), 1.0F), precisions_(goal.outputs(), 1.0F) {}
+    : goal_{&goal},
+      units_{units},
+      kernels_{&kernels()},
+      ones_(padded_rows(goal.rows), 1.0F),
+      precisions_(goal.outputs(), 1.0F) {}
 
 void Engine::load(const Plan& plan) {
   const std::vector<std::size_t> order = plan.order();
@@ -32,7 +36,8 @@ void Engine::load(const Plan& plan) {
   for (auto node = order.rbegin(); node != order.rend(); ++node) {
     nodes_[*node].trainable |= *node < plan.outputs;
     for (const Term& term : plan.nodes[*node].terms) {
-      if (!term.signal && !term.cut && nodes_[*node].trainable && !is_step(plan.nodes[term.node].activation)) nodes_[term.node].trainable = true;
+      if (!term.signal && !term.cut && nodes_[*node].trainable && !is_step(plan.nodes[term.node].activation))
+        nodes_[term.node].trainable = true;
     }
   }
 
@@ -56,7 +61,8 @@ void Engine::load(const Plan& plan) {
     state = {node.activation, node.shape, state.trainable, groups_.size() - 1, weights_.size()};
     for (std::size_t place = 0; place <= node.terms.size(); ++place) {
       if (place > 0 && node.terms[place - 1].cut) continue;
-      if (state.trainable && !(place == 0 ? node.fixed_bias : node.terms[place - 1].fixed)) movable_.push_back(weights_.size());
+      if (state.trainable && !(place == 0 ? node.fixed_bias : node.terms[place - 1].fixed))
+        movable_.push_back(weights_.size());
       weights_.push_back(place == 0 ? node.bias : node.terms[place - 1].weight);
       slots_.push_back({index, place});
     }
@@ -73,7 +79,8 @@ void Engine::reserve_rows(std::size_t rows) {
   // The extra cache line keeps columns from falling into the same cache sets.
   stride_ = rows + 16;
   for (Floats* buffer : {&values_, &deltas_}) grow(*buffer, nodes_.size() * stride_);
-  for (Floats* buffer : {&expected_, &output_gradients_, &output_curvatures_}) grow(*buffer, precisions_.size() * stride_);
+  for (Floats* buffer : {&expected_, &output_gradients_, &output_curvatures_})
+    grow(*buffer, precisions_.size() * stride_);
   grow(losses_, goal_->heads.size() * stride_);
 }
 
@@ -94,12 +101,16 @@ double Engine::head_loss(std::size_t index, std::size_t first_output) {
   std::vector<OutputColumns> columns(head.truth.size());
   for (std::size_t k = 0; k < columns.size(); ++k) {
     const std::size_t at = (first_output + k) * stride_;
-    columns[k] = {&values_[at], &head.truth[k][batch_.first], &expected_[at], &output_gradients_[at], &output_curvatures_[at]};
+    columns[k] = {&values_[at], &head.truth[k][batch_.first], &expected_[at], &output_gradients_[at],
+                  &output_curvatures_[at]};
   }
-  const std::array kernel{kernels_->logistic_loss, kernels_->softmax_loss, kernels_->squared_loss, kernels_->poisson_loss};
+  const std::array kernel{kernels_->logistic_loss, kernels_->softmax_loss, kernels_->squared_loss,
+                          kernels_->poisson_loss};
   float* losses = &losses_[index * stride_];
-  kernel.at(static_cast<std::size_t>(head.response))(columns.data(), columns.size(), &head.weights[batch_.first], losses, batch_.rows);
-  if (head.outlier_loss) kernels_->temper(*head.outlier_loss, columns[0], &head.weights[batch_.first], losses, batch_.rows);
+  kernel.at(static_cast<std::size_t>(head.response))(columns.data(), columns.size(), &head.weights[batch_.first],
+                                                     losses, batch_.rows);
+  if (head.outlier_loss)
+    kernels_->temper(*head.outlier_loss, columns[0], &head.weights[batch_.first], losses, batch_.rows);
   const double loss = kernels_->sum(losses, batch_.rows);
   if (units_ == Units::plain || !head.predicts_number() || head.total_weight == 0) return loss;
 
@@ -142,7 +153,8 @@ void Engine::propagate(std::size_t offset, std::size_t rows) {
       sources_.clear();
       for (std::size_t i = begin; i < group->nodes.size() && reached_[group->nodes[i]]; ++i) {
         const std::size_t node = group->nodes[i];
-        kernels_->apply_slope(nodes_[node].activation, nodes_[node].shape, values(node) + offset, deltas(node) + offset, rows);
+        kernels_->apply_slope(nodes_[node].activation, nodes_[node].shape, values(node) + offset, deltas(node) + offset,
+                              rows);
         sources_.push_back(deltas(node) + offset);
       }
       if (sources_.empty()) continue;
@@ -161,7 +173,8 @@ void Engine::propagate(std::size_t offset, std::size_t rows) {
           reached_[group->sources[place].node] = true;
           sinks_.push_back(deltas(group->sources[place++].node) + offset);
         } while (!add && takes_deltas(place) && !reached_[group->sources[place].node]);
-        kernels_->combine({sources_.data(), sources_.size()}, {weights, 1, width}, {sinks_.data(), sinks_.size()}, rows, add);
+        kernels_->combine({sources_.data(), sources_.size()}, {weights, 1, width}, {sinks_.data(), sinks_.size()}, rows,
+                          add);
       }
     }
   }
@@ -209,7 +222,8 @@ void Engine::probe(std::span<const Shift> shifts, std::vector<ShiftEffect>& effe
     }
     for (std::size_t output = 0; output < outputs; ++output) {
       subtract(values(output), &base_points[output * stride_], moved.data(), false);
-      kernels_->multiply(moved.data(), &base_gradients[output * stride_], effects[i].linear_change.data(), rows, output > 0);
+      kernels_->multiply(moved.data(), &base_gradients[output * stride_], effects[i].linear_change.data(), rows,
+                         output > 0);
     }
   }
   probing_ = false;

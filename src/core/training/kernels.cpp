@@ -2,6 +2,7 @@
 #include "limpid/core/training/kernels.hpp"
 
 #include <Eigen/Core>
+#include <utility>
 
 #include "limpid/core/training/floats.hpp"
 
@@ -17,28 +18,36 @@ constexpr std::size_t lanes = 4;
 #endif
 
 using Vector [[gnu::vector_size(lanes * sizeof(float)), gnu::may_alias]] = float;
-using Block = Eigen::Array<float, lanes, 1>;
+using Block = Eigen::Array<float, row_block, 1>;
+
+/// Not `std::min`, whose one copy the linker might take from a wider build.
+std::size_t least(std::size_t a, std::size_t b) { return a < b ? a : b; }
 
 const Vector& vector_at(const float* place) { return *reinterpret_cast<const Vector*>(place); }
 Vector& vector_at(float* place) { return *reinterpret_cast<Vector*>(place); }
 
-auto view(const float* values, std::size_t rows) { return Eigen::Map<const Eigen::ArrayXf, Eigen::Aligned64>(values, rows); }
+auto view(const float* values, std::size_t rows) {
+  return Eigen::Map<const Eigen::ArrayXf, Eigen::Aligned64>(values, rows);
+}
 auto view(float* values, std::size_t rows) { return Eigen::Map<Eigen::ArrayXf, Eigen::Aligned64>(values, rows); }
 auto block(const float* values) { return Eigen::Map<const Block>(values); }
 auto block(float* values) { return Eigen::Map<Block>(values); }
 
 /// Keeps `Count` sinks by `Vectors` vectors of rows in registers while the sources stream past.
 template <std::size_t Count, std::size_t Vectors>
-void combine_tile(Sources sources, WeightGrid weights, float* const* sinks, std::size_t row, bool add) {
+void combine_tile(auto source_at, std::size_t sources, WeightGrid weights, float* const* sinks, std::size_t row,
+                  bool add) {
   Vector sums[Count][Vectors];
   for (std::size_t k = 0; k < Count; ++k) {
     for (std::size_t v = 0; v < Vectors; ++v) sums[k][v] = add ? vector_at(sinks[k] + row + v * lanes) : Vector{};
   }
   const float* weight = weights.values;
-  for (std::size_t s = 0; s < sources.count; ++s, weight += weights.source_stride) {
-    const float* source = sources.columns[s] + row;
+#pragma GCC unroll 4
+  for (std::size_t s = 0; s < sources; ++s, weight += weights.source_stride) {
+    const float* source = source_at(s);
     for (std::size_t k = 0; k < Count; ++k) {
-      for (std::size_t v = 0; v < Vectors; ++v) sums[k][v] += weight[k * weights.sink_stride] * vector_at(source + v * lanes);
+      for (std::size_t v = 0; v < Vectors; ++v)
+        sums[k][v] += weight[k * weights.sink_stride] * vector_at(source + v * lanes);
     }
   }
   for (std::size_t k = 0; k < Count; ++k) {
@@ -46,37 +55,89 @@ void combine_tile(Sources sources, WeightGrid weights, float* const* sinks, std:
   }
 }
 
-template <std::size_t Count, std::size_t Vectors>
-void combine_rows(Sources sources, WeightGrid weights, float* const* sinks, std::size_t rows, bool add) {
-  std::size_t row = 0;
-  for (; row + Vectors * lanes <= rows; row += Vectors * lanes) combine_tile<Count, Vectors>(sources, weights, sinks, row, add);
-  for (; row < rows; row += 2 * lanes) combine_tile<Count, 2>(sources, weights, sinks, row, add);
+/// Calls `tile` for runs of sinks, with each run's length as its template argument.
+void in_groups(std::size_t count, auto tile) {
+  std::size_t k = 0;
+  for (; count - k >= 6 && count - k != 8; k += 6) tile.template operator()<6>(k);
+  for (; count - k >= 4; k += 4) tile.template operator()<4>(k);
+  for (; count - k >= 2; k += 2) tile.template operator()<2>(k);
+  if (k < count) tile.template operator()<1>(k);
 }
 
-void combine_few(Sources sources, WeightGrid weights, Sinks sinks, std::size_t rows, bool add) {
-  for (std::size_t k = 0; k < sinks.count;) {
-    const std::size_t left = sinks.count - k;
-    const std::size_t count = left >= 6 && left != 8 ? 6 : left >= 4 ? 4 : left >= 2 ? 2 : 1;
-    const auto run = count == 6 ? combine_rows<6, 2> : count == 4 ? combine_rows<4, 2> : count == 2 ? combine_rows<2, 4> : combine_rows<1, 8>;
-    run(sources, {weights.values + k * weights.sink_stride, weights.sink_stride, weights.source_stride}, sinks.columns + k, rows, add);
-    k += count;
+WeightGrid from(WeightGrid weights, std::size_t sink, std::size_t source) {
+  return {weights.values + sink * weights.sink_stride + source * weights.source_stride, weights.sink_stride,
+          weights.source_stride};
+}
+
+/// For many sinks it pays to copy the sources into strips that the nearest cache holds while every sink takes its
+/// share.
+void combine_many(Sources sources, WeightGrid weights, Sinks sinks, std::size_t rows, bool add) {
+  constexpr std::size_t strip = 2 * lanes;
+  constexpr std::size_t most_sources = 128;
+  constexpr std::size_t most_rows = 256;
+  alignas(64) static thread_local float packed[most_sources * most_rows];
+  for (std::size_t top = 0; top < rows; top += most_rows) {
+    const std::size_t height = least(most_rows, rows - top);
+    for (std::size_t first = 0; first < sources.count; first += most_sources) {
+      const std::size_t count = least(most_sources, sources.count - first);
+      for (std::size_t s = 0; s < count; ++s) {
+        const float* column = sources.columns[first + s] + top;
+        const float* later = sources.columns[least(first + s + 4, sources.count - 1)] + top;
+        for (std::size_t row = 0; row < height; row += strip) {
+          __builtin_prefetch(later + row);
+          vector_at(packed + row * count + s * strip) = vector_at(column + row);
+          vector_at(packed + row * count + s * strip + lanes) = vector_at(column + row + lanes);
+        }
+      }
+      for (std::size_t row = 0; row < height; row += strip) {
+        const auto source = [start = packed + row * count](std::size_t s) { return start + s * strip; };
+        in_groups(sinks.count, [&]<std::size_t Count>(std::size_t k) {
+          combine_tile<Count, 2>(source, count, from(weights, k, first), sinks.columns + k, top + row,
+                                 add || first > 0);
+        });
+      }
+    }
   }
 }
 
 void combine(Sources sources, WeightGrid weights, Sinks sinks, std::size_t rows, bool add) {
-  // A few dozen sources at a time stay in the nearest cache while every sink takes its share.
-  const std::size_t most = sinks.count > 6 ? 48 : sources.count;
-  for (std::size_t first = 0; first < sources.count; first += most) {
-    const std::size_t count = sources.count - first < most ? sources.count - first : most;
-    combine_few({sources.columns + first, count},
-                {weights.values + first * weights.source_stride, weights.sink_stride, weights.source_stride}, sinks, rows,
-                add || first > 0);
-  }
+  if (sinks.count >= 24 && sources.count >= 24) return combine_many(sources, weights, sinks, rows, add);
+  in_groups(sinks.count, [&]<std::size_t Count>(std::size_t k) {
+    constexpr std::size_t vectors = Count > 2 ? 2 : 8 / Count;
+    std::size_t row = 0;
+    const auto source = [&](std::size_t s) { return sources.columns[s] + row; };
+    for (; row + vectors * lanes <= rows; row += vectors * lanes) {
+      combine_tile<Count, vectors>(source, sources.count, from(weights, k, 0), sinks.columns + k, row, add);
+    }
+    for (; row < rows; row += 2 * lanes)
+      combine_tile<Count, 2>(source, sources.count, from(weights, k, 0), sinks.columns + k, row, add);
+  });
+}
+
+using Quad [[gnu::vector_size(4 * sizeof(float))]] = float;
+
+template <std::size_t... Part>
+Quad folded(Vector values, std::index_sequence<Part...> /*parts*/) {
+  return (__builtin_shufflevector(values, values, 4 * Part, 4 * Part + 1, 4 * Part + 2, 4 * Part + 3) + ...);
+}
+
+/// The sum of each vector's lanes, four at a time.
+Quad lane_totals(Vector a, Vector b, Vector c, Vector d) {
+  const auto pairs = [](Vector wide_x, Vector wide_y) {
+    const Quad x = folded(wide_x, std::make_index_sequence<lanes / 4>{});
+    const Quad y = folded(wide_y, std::make_index_sequence<lanes / 4>{});
+    return __builtin_shufflevector(x, y, 0, 4, 1, 5) + __builtin_shufflevector(x, y, 2, 6, 3, 7);
+  };
+  const Quad low = pairs(a, b);
+  const Quad high = pairs(c, d);
+  return __builtin_shufflevector(low, high, 0, 1, 4, 5) + __builtin_shufflevector(low, high, 2, 3, 6, 7);
 }
 
 template <std::size_t Left, std::size_t Right>
-void cross_tile(const float* const* left, const float* const* right, std::size_t rows, float* result, std::size_t stride) {
+void cross_tile(const float* const* left, const float* const* right, std::size_t rows, float* result,
+                std::size_t stride) {
   Vector sums[Left][Right] = {};
+#pragma GCC unroll 2
   for (std::size_t row = 0; row < rows; row += lanes) {
     Vector rights[Right];
     for (std::size_t j = 0; j < Right; ++j) rights[j] = vector_at(right[j] + row);
@@ -85,16 +146,19 @@ void cross_tile(const float* const* left, const float* const* right, std::size_t
       for (std::size_t j = 0; j < Right; ++j) sums[i][j] += value * rights[j];
     }
   }
-  for (std::size_t i = 0; i < Left; ++i) {
-    for (std::size_t j = 0; j < Right; ++j) {
-      const Vector lane_sums = sums[i][j];
-      result[i * stride + j] = block(reinterpret_cast<const float*>(&lane_sums)).sum();
-    }
+  constexpr std::size_t count = Left * Right;
+  const auto sum_at = [&](std::size_t i) { return sums[least(i, count - 1) % Left][least(i, count - 1) / Left]; };
+#pragma GCC unroll 3
+  for (std::size_t first = 0; first < count; first += 4) {
+    const Quad totals = lane_totals(sum_at(first), sum_at(first + 1), sum_at(first + 2), sum_at(first + 3));
+    for (std::size_t i = first; i < least(first + 4, count); ++i)
+      result[i % Left * stride + i / Left] = totals[i - first];
   }
 }
 
 template <std::size_t Right>
-void cross_strip(Sources left, std::size_t first, const float* const* right, std::size_t rows, float* result, std::size_t stride) {
+void cross_strip(Sources left, std::size_t first, const float* const* right, std::size_t rows, float* result,
+                 std::size_t stride) {
   std::size_t i = first;
   for (; i + 4 <= left.count; i += 4) cross_tile<4, Right>(left.columns + i, right, rows, result + i * stride, stride);
   for (; i + 2 <= left.count; i += 2) cross_tile<2, Right>(left.columns + i, right, rows, result + i * stride, stride);
@@ -119,12 +183,14 @@ void multiply(const float* left, const float* right, float* result, std::size_t 
   }
 }
 
-void square_root(const float* values, float* result, std::size_t rows) { view(result, rows) = view(values, rows).sqrt(); }
+void square_root(const float* values, float* result, std::size_t rows) {
+  view(result, rows) = view(values, rows).sqrt();
+}
 
 double sum(const float* values, std::size_t rows) {
   constexpr std::size_t run = 512;
   double total = 0;
-  for (std::size_t row = 0; row < rows; row += run) total += view(values + row, rows - row < run ? rows - row : run).sum();
+  for (std::size_t row = 0; row < rows; row += run) total += view(values + row, least(run, rows - row)).sum();
   return total;
 }
 
@@ -201,7 +267,8 @@ void apply_slope(Activation activation, float shape, const float* values, float*
 /// Chances below e^-30 are as good as none, and their products would be slow denormal numbers.
 constexpr float least_exponent = -30;
 
-void logistic_loss(const OutputColumns* outputs, std::size_t /*count*/, const float* weights, float* losses, std::size_t rows) {
+void logistic_loss(const OutputColumns* outputs, std::size_t /*count*/, const float* weights, float* losses,
+                   std::size_t rows) {
   const OutputColumns out = *outputs;
   const auto z = view(out.points, rows);
   const auto weight = view(weights, rows);
@@ -218,8 +285,10 @@ void logistic_loss(const OutputColumns* outputs, std::size_t /*count*/, const fl
   }
 }
 
-void softmax_loss(const OutputColumns* outputs, std::size_t count, const float* weights, float* losses, std::size_t rows) {
-  for (std::size_t row = 0; row < rows; row += lanes) {
+void softmax_loss(const OutputColumns* outputs, std::size_t count, const float* weights, float* losses,
+                  std::size_t rows) {
+  // Several vectors at once hide the latency of the exponential.
+  for (std::size_t row = 0; row < rows; row += row_block) {
     Block most = block(outputs[0].points + row);
     for (std::size_t k = 1; k < count; ++k) most = most.max(block(outputs[k].points + row));
     Block total = Block::Zero();
@@ -241,7 +310,8 @@ void softmax_loss(const OutputColumns* outputs, std::size_t count, const float* 
   }
 }
 
-void squared_loss(const OutputColumns* outputs, std::size_t /*count*/, const float* weights, float* losses, std::size_t rows) {
+void squared_loss(const OutputColumns* outputs, std::size_t /*count*/, const float* weights, float* losses,
+                  std::size_t rows) {
   const OutputColumns out = *outputs;
   const auto error = view(out.points, rows) - view(out.truth, rows);
   view(out.expected, rows) = view(out.points, rows);
@@ -251,7 +321,8 @@ void squared_loss(const OutputColumns* outputs, std::size_t /*count*/, const flo
 }
 
 /// Half the Poisson deviance, for a positive truth whose logarithm the points predict.
-void poisson_loss(const OutputColumns* outputs, std::size_t /*count*/, const float* weights, float* losses, std::size_t rows) {
+void poisson_loss(const OutputColumns* outputs, std::size_t /*count*/, const float* weights, float* losses,
+                  std::size_t rows) {
   const OutputColumns out = *outputs;
   const auto truth = view(out.truth, rows);
   const auto weight = view(weights, rows);
@@ -264,7 +335,7 @@ void poisson_loss(const OutputColumns* outputs, std::size_t /*count*/, const flo
 }
 
 void temper(float limit, const OutputColumns& output, const float* weights, float* losses, std::size_t rows) {
-  for (std::size_t row = 0; row < rows; row += lanes) {
+  for (std::size_t row = 0; row < rows; row += row_block) {
     const Block factor = (limit * block(weights + row) / block(losses + row).max(1e-30F)).min(1.0F).sqrt();
     block(losses + row) *= factor * (2 - factor);
     block(output.gradient + row) *= factor;
@@ -273,17 +344,22 @@ void temper(float limit, const OutputColumns& output, const float* weights, floa
 }
 
 template <std::size_t Octets>
-void add_to_bins(const std::uint32_t* rows, const std::uint16_t* bins, std::size_t entries, const float* values, std::size_t width, float* totals) {
+void add_to_bins(const std::uint32_t* rows, const std::uint16_t* bins, std::size_t entries, const float* values,
+                 std::size_t width, float* totals) {
   using Run = Eigen::Array<float, 8 * Octets, 1>;
   for (std::size_t i = 0; i < entries; ++i) {
     Eigen::Map<Run>(totals + bins[i] * width) += Eigen::Map<const Run>(values + rows[i] * width);
   }
 }
 
-void histogram(const std::uint32_t* rows, const std::uint16_t* bins, std::size_t entries, const float* values, std::size_t width, float* totals) {
+void histogram(const std::uint32_t* rows, const std::uint16_t* bins, std::size_t entries, const float* values,
+               std::size_t width, float* totals) {
   for (std::size_t done = 0; done < width; done += 32) {
     const std::size_t left = width - done;
-    const auto add = left >= 32 ? add_to_bins<4> : left == 24 ? add_to_bins<3> : left == 16 ? add_to_bins<2> : add_to_bins<1>;
+    const auto add = left >= 32   ? add_to_bins<4>
+                     : left == 24 ? add_to_bins<3>
+                     : left == 16 ? add_to_bins<2>
+                                  : add_to_bins<1>;
     add(rows, bins, entries, values + done, width, totals + done);
   }
 }
@@ -292,13 +368,14 @@ void adam_step(const AdamStep& step, const float* gradient, const float* movable
                float* square, float* weights, std::size_t count) {
   // The floor under the gradient keeps the moments of dead units from decaying into denormal numbers.
   constexpr float floor = 1e-12F;
-  for (std::size_t i = 0; i < count; i += lanes) {
+  for (std::size_t i = 0; i < count; i += row_block) {
     const Block weight = block(weights + i);
     const Block penalty = block(penalised + i);
     const Block slope = step.gradient_scale * block(gradient + i) + step.l2 * penalty * weight + floor;
     block(mean + i) += (1 - adam_mean_decay) * (slope - block(mean + i));
     block(square + i) += (1 - adam_square_decay) * (slope.square() - block(square + i));
-    const Block rate = step.rate * block(movable + i) / ((block(square + i) * (1 / step.square_correction)).sqrt() + 1e-7F);
+    const Block rate =
+        step.rate * block(movable + i) / ((block(square + i) * (1 / step.square_correction)).sqrt() + 1e-7F);
     const Block moved = weight - rate * block(mean + i) * (1 / step.mean_correction);
     // L1 as a proximal step, which reaches exact zeros.
     const Block shrink = rate * step.l1 * penalty;
@@ -309,7 +386,7 @@ void adam_step(const AdamStep& step, const float* gradient, const float* movable
 }  // namespace
 
 extern const Kernels LIMPID_KERNELS;
-const Kernels LIMPID_KERNELS{combine,       cross,        multiply,     square_root,  sum,       activate, apply_slope,
+const Kernels LIMPID_KERNELS{combine,       cross,        multiply,     square_root,  sum,    activate,  apply_slope,
                              logistic_loss, softmax_loss, squared_loss, poisson_loss, temper, histogram, adam_step};
 
 }  // namespace limpid

@@ -26,7 +26,8 @@ struct Problem {
     const double loss = engine->forward() + penalty_of(*engine, {.l2 = l2});
     const Floats& slopes = engine->backward();
     std::fill_n(gradient, padded_size, 0);
-    for (std::size_t i = 0; i < positions.size(); ++i) gradient[i] = slopes[positions[i]] + (i < biases ? 0 : l2 * weights[i]);
+    for (std::size_t i = 0; i < positions.size(); ++i)
+      gradient[i] = slopes[positions[i]] + (i < biases ? 0 : l2 * weights[i]);
     return std::isfinite(loss) ? loss : std::numeric_limits<double>::max();
   }
 
@@ -41,7 +42,8 @@ struct Problem {
 
 OptimiserSummary run_lbfgs(Engine& engine, const OptimiserOptions& options) {
   Problem problem{.engine = &engine, .options = &options, .positions = engine.movable(), .accepted = engine.weights()};
-  const auto others = std::ranges::stable_partition(problem.positions, [&](std::size_t at) { return engine.slot(at).is_bias(); });
+  const auto others =
+      std::ranges::stable_partition(problem.positions, [&](std::size_t at) { return engine.slot(at).is_bias(); });
   problem.biases = problem.positions.size() - others.size();
 
   // Vectorised builds of the library want a multiple of 16 weights.
@@ -64,7 +66,9 @@ OptimiserSummary run_lbfgs(Engine& engine, const OptimiserOptions& options) {
     const auto evaluate = [](void* self, const double* x, double* gradient, int count, double /*step*/) {
       return static_cast<Problem*>(self)->evaluate(x, gradient, count);
     };
-    const lbfgs_progress_t progress = [](void* self, auto... /*state*/) { return static_cast<Problem*>(self)->accept() ? 0 : 1; };
+    const lbfgs_progress_t progress = [](void* self, auto... /*state*/) {
+      return static_cast<Problem*>(self)->accept() ? 0 : 1;
+    };
     // A failed line search only means that single precision can resolve no further step.
     lbfgs(size, weights.get(), nullptr, evaluate, progress, &problem, &parameters);
   }

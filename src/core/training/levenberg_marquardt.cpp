@@ -12,11 +12,12 @@ OptimiserSummary run_levenberg_marquardt(Engine& engine, const OptimiserOptions&
   const auto penalised_loss = [&] { return engine.forward() + penalty_of(engine, options.penalty); };
 
   OptimiserSummary summary{.loss = penalised_loss()};
-  double damping = least_damping;
+  double damping = std::max(options.damping, least_damping);
   while (summary.epochs < options.epochs) {
     const Expansion expansion = expand(engine, options.penalty);
     const auto move_by = [&](const std::vector<double>& step) {
-      for (std::size_t i = 0; i < step.size(); ++i) engine.weights()[engine.movable()[i]] = expansion.weights[i] + step[i];
+      for (std::size_t i = 0; i < step.size(); ++i)
+        engine.weights()[engine.movable()[i]] = expansion.weights[i] + step[i];
     };
     double gained = 0;
     for (bool moved = false; !moved;) {

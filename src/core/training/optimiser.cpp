@@ -29,7 +29,8 @@ Expansion expand(Engine& engine, const Penalty& penalty) {
   constexpr double bias_damping = 1e-3;
   const std::size_t size = engine.movable().size();
   const Floats& gradient = engine.backward();
-  Expansion expansion{.weights = std::vector<double>(size), .gradient = std::vector<double>(size), .curvature = engine.curvature()};
+  Expansion expansion{
+      .weights = std::vector<double>(size), .gradient = std::vector<double>(size), .curvature = engine.curvature()};
   for (std::size_t i = 0; i < size; ++i) {
     const std::size_t position = engine.movable()[i];
     const double weight = expansion.weights[i] = engine.weights()[position];

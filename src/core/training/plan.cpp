@@ -60,7 +60,8 @@ Plan layered_plan(std::span<const std::shared_ptr<const Signal>> signals, const 
     std::vector<Term> layer;
     for (std::size_t unit = 0; unit < size; ++unit) {
       const float bias = random.uniform(-0.3, 0.3);
-      layer.push_back({.node = plan.add({.activation = layers.activation, .bias = bias, .terms = with_random_weights(sources)})});
+      layer.push_back(
+          {.node = plan.add({.activation = layers.activation, .bias = bias, .terms = with_random_weights(sources)})});
     }
     sources = std::move(layer);
   }

@@ -7,7 +7,9 @@
 namespace limpid {
 namespace {
 
-auto as_matrix(std::vector<double>& values, std::size_t size) { return Eigen::Map<Eigen::MatrixXd>(values.data(), size, size); }
+auto as_matrix(std::vector<double>& values, std::size_t size) {
+  return Eigen::Map<Eigen::MatrixXd>(values.data(), size, size);
+}
 
 }  // namespace
 

@@ -21,14 +21,16 @@ struct Scaling {
 Head head_for(const Target& target, const Table& table, std::span<const Row> rows, std::span<const double> weights) {
   if (target.task == Task::numbers) {
     const Column& truth = table.at(target.name);
-    if (!truth.numeric()) throw Error{"the model predicts a number, but column {} holds categories.", in_quotes(target.name)};
+    if (!truth.numeric())
+      throw Error{"the model predicts a number, but column {} holds categories.", in_quotes(target.name)};
     return make_head(target.growth ? Response::growth : Response::number, truth, rows, weights);
   }
   Column truth = as_categories(table.at(target.name));
   std::vector<std::string> classes = target.classes;
   std::vector<std::uint32_t> class_of = match_classes(truth, classes);
   if (classes.size() > target.classes.size()) {
-    throw Error{"column {} has the class {}, which the model lacks.", in_quotes(target.name), in_quotes(classes.back())};
+    throw Error{"column {} has the class {}, which the model lacks.", in_quotes(target.name),
+                in_quotes(classes.back())};
   }
   class_of.push_back(classes.size());
   for (std::uint32_t& code : truth.codes) code = class_of[code];
@@ -104,7 +106,8 @@ class Compiled {
       Link& link = unit.links[slot.term()];
       const Scaling source = scalings_[link.source];
       double trained = weight / source.scale;
-      if (!link.allowed.empty()) trained = std::ranges::min(link.allowed, {}, [&](double each) { return std::abs(each - trained); });
+      if (!link.allowed.empty())
+        trained = std::ranges::min(link.allowed, {}, [&](double each) { return std::abs(each - trained); });
       unit.bias -= (trained - link.weight) * source.shift;
       link.weight = trained;
     }
@@ -114,18 +117,21 @@ class Compiled {
   Goal goal;
 
  private:
-  std::map<UnitId, Term> read_signals(const Network& network, std::span<const UnitId> leaves, const Table& table, std::span<const Row> rows) {
+  std::map<UnitId, Term> read_signals(const Network& network, std::span<const UnitId> leaves, const Table& table,
+                                      std::span<const Row> rows) {
     std::map<UnitId, Term> terms;
     std::vector<std::vector<double>> columns(leaves.size());
     Evaluator evaluator{network, leaves, table};
     evaluator.run_blocks(rows, [&](std::size_t /*first*/, std::size_t /*count*/) {
-      for (std::size_t i = 0; i < leaves.size(); ++i) std::ranges::copy(evaluator.values(leaves[i]), std::back_inserter(columns[i]));
+      for (std::size_t i = 0; i < leaves.size(); ++i)
+        std::ranges::copy(evaluator.values(leaves[i]), std::back_inserter(columns[i]));
     });
     for (std::size_t i = 0; i < leaves.size(); ++i) {
       const Spread spread = network[leaves[i]].is_condition() ? Spread{} : spread_of(columns[i]);
       const Scaling scaling = scalings_[leaves[i]] = {spread.mean, spread.deviation > 0 ? spread.deviation : 1};
       Signal signal{Floats(padded_rows(rows.size()))};
-      std::ranges::transform(columns[i], signal.values.begin(), [&](double value) { return (value - scaling.shift) / scaling.scale; });
+      std::ranges::transform(columns[i], signal.values.begin(),
+                             [&](double value) { return (value - scaling.shift) / scaling.scale; });
       terms[leaves[i]].signal = std::make_shared<Signal>(std::move(signal));
     }
     return terms;
@@ -138,7 +144,8 @@ class Compiled {
 
 }  // namespace
 
-TrainResult train(Model model, const Table& table, const Split& split, const TrainOptions& options, const std::stop_token& stop) {
+TrainResult train(Model model, const Table& table, const Split& split, const TrainOptions& options,
+                  const std::stop_token& stop) {
   validate(model);
   if (split.training.empty()) throw Error{"there are no rows to train on."};
   // The held-out rows follow the training ones from a block of their own, so both share signals and scaling.

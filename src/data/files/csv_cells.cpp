@@ -4,6 +4,7 @@
 #include <arrow/csv/parser.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_map>
 
@@ -11,6 +12,7 @@
 #include "limpid/data/error.hpp"
 #include "limpid/data/table.hpp"
 #include "limpid/data/text.hpp"
+#include "limpid/data/work.hpp"
 #include "number_spelling.hpp"
 
 namespace limpid {
@@ -33,10 +35,14 @@ std::size_t parse_rows(BlockParser& parser, std::string_view rest, std::size_t w
   for (; window <= longest_row; window *= 4) {
     std::uint32_t used = 0;
     const bool last = rest.size() <= window;
-    if (!(last ? parser.ParseFinal(rest, &used) : parser.Parse(rest.substr(0, window), &used)).ok()) return 0;
-    if (used > 0 || last) return used;
+    const bool knows_width = parser.num_cols() >= 0;
+    // Without a width to go by, the parser takes a first row that the window cuts short for an error.
+    const bool parsed = (last ? parser.ParseFinal(rest, &used) : parser.Parse(rest.substr(0, window), &used)).ok();
+    if (!parsed && (knows_width || last)) return 0;
+    if (parsed && (used > 0 || last)) return used;
   }
-  throw Error{"a row is longer than the limit of {} MB. Look for a quotation mark that is never closed.", longest_row >> 20U};
+  throw Error{"a row is longer than the limit of {} MB. Look for a quotation mark that is never closed.",
+              longest_row >> 20U};
 }
 
 std::string_view as_text(const std::uint8_t* data, std::uint32_t size) {
@@ -113,6 +119,7 @@ void read_numbers(const BlockParser& parser, RawColumn& column) {
   visit_cells(parser, column, [&](std::string_view cell) {
     if (!column.plain) return;
     const std::optional<double> number = cell.empty() ? missing_number : parse_number(cell);
+    column.has_missing |= cell.empty();
     column.plain = number && !looks_like_code(cell);
     column.numbers.push_back(number.value_or(0));
   });
@@ -127,6 +134,17 @@ void read_spellings(const BlockParser& parser, RawColumn& column, Dictionary& kn
     }
     column.cells.push_back(entry->second);
   });
+}
+
+/// The parser lets the end of the file close a quotation, which would swallow every row after a stray mark.
+bool ends_in_open_quote(const BlockParser& parser, std::string_view text) {
+  if (parser.num_rows() == 0 || text.ends_with('"')) return false;
+  bool last_quoted = false;
+  std::ignore = parser.VisitLastRow([&](const std::uint8_t* /*data*/, std::uint32_t /*size*/, bool quoted) {
+    last_quoted = quoted;
+    return arrow::Status::OK();
+  });
+  return last_quoted;
 }
 
 }  // namespace
@@ -158,8 +176,11 @@ void CsvCells::refuse_ragged_row(std::string_view rest, std::size_t rows_before)
   for (std::size_t row = rows_before + 1; !rest.empty(); ++row) {
     const Record record = take_record(rest, delimiter_);
     if (record.cells.size() == header_.size()) continue;
-    throw Error{"line {} (row {}) has {}, but the header has {}. {}", line_of(record.source.data()), row,
-                counted(record.cells.size(), "cell"), header_.size(),
+    throw Error{"line {} (row {}) has {}, but the header has {}. {}",
+                line_of(record.source.data()),
+                row,
+                counted(record.cells.size(), "cell"),
+                header_.size(),
                 record.cells.size() > header_.size() ? "Put double quotes around a cell that contains the delimiter."
                                                      : "Add the missing cells, or close an open quotation mark."};
   }
@@ -167,40 +188,54 @@ void CsvCells::refuse_ragged_row(std::string_view rest, std::size_t rows_before)
 }
 
 std::size_t CsvCells::read(std::span<RawColumn* const> columns) const {
-  std::vector<Dictionary> dictionaries(columns.size());
-  std::vector<RawColumn*> read_again;
   // In a single column, a blank line is a missing cell.
-  BlockParser parser{parse_options(delimiter_, header_.size() > 1), static_cast<std::int32_t>(header_.size())};
+  const auto options = parse_options(delimiter_, header_.size() > 1);
+  const auto width = static_cast<std::int32_t>(header_.size());
+  std::array parsers{BlockParser{options, width}, BlockParser{options, width}};
   // Small enough to stay in the cache while it is visited column by column.
-  const std::size_t window = std::max<std::size_t>(1U << 17U, 64 * header_.size());
+  const std::size_t window = std::max<std::size_t>(1U << 18U, 128 * header_.size());
+  constexpr std::size_t columns_a_task = 8;
+
+  std::vector<Dictionary> dictionaries(columns.size());
   std::size_t rows = 0;
-  for (std::string_view rest = body_; !rest.empty();) {
-    const std::size_t used = parse_rows(parser, rest, window);
+  std::string_view rest = body_;
+  std::size_t used = rest.empty() ? 0 : parse_rows(parsers[0], rest, window);
+  for (std::size_t block = 0; !rest.empty(); ++block) {
     if (used == 0) refuse_ragged_row(rest, rows);
-    for (std::size_t i = 0; i < columns.size(); ++i) {
+    const BlockParser& parser = parsers.at(block % 2);
+    const std::size_t expected_rows = 1.05 * parser.num_rows() * body_.size() / used;
+    rest.remove_prefix(used);
+    const auto read_column = [&](std::size_t i) {
       RawColumn& column = *columns[i];
-      if (column.plain) {
-        if (rows == 0) column.numbers.reserve(1.05 * parser.num_rows() * body_.size() / used);
-        read_numbers(parser, column);
-        if (column.plain) continue;
-        column.numbers = {};
-        if (rows > 0) read_again.push_back(&column);
+      if (column.plain && block == 0) column.numbers.reserve(expected_rows);
+      if (column.plain) read_numbers(parser, column);
+      if (!column.plain && column.cells.size() == rows) read_spellings(parser, column, dictionaries[i]);
+    };
+    if (rest.empty()) {
+      for (std::size_t i = 0; i < columns.size(); ++i) read_column(i);
+      if (ends_in_open_quote(parser, body_)) {
+        throw Error{"row {} opens a quotation mark that is never closed. Close it or remove it.",
+                    rows + parser.num_rows()};
       }
-      if (column.cells.size() == rows) read_spellings(parser, column, dictionaries[i]);
+    } else {
+      // The next block is parsed while this one's cells are read.
+      parallel_for(2 + columns.size() / columns_a_task, [&](std::size_t task) {
+        if (task == 0) {
+          used = parse_rows(parsers.at(1 - block % 2), rest, window);
+          return;
+        }
+        for (std::size_t i = (task - 1) * columns_a_task; i < std::min(task * columns_a_task, columns.size()); ++i)
+          read_column(i);
+      });
     }
     rows += parser.num_rows();
-    rest.remove_prefix(used);
   }
-  if (rows > 0 && parser.num_rows() > 0) {
-    bool last_quoted = false;
-    std::ignore = parser.VisitLastRow([&](const std::uint8_t* /*data*/, std::uint32_t /*size*/, bool quoted) {
-      last_quoted = quoted;
-      return arrow::Status::OK();
-    });
-    if (last_quoted && !body_.ends_with('"')) {
-      throw Error{"row {} opens a quotation mark that is never closed. Close it or remove it.", rows};
-    }
-  }
+
+  // Those that turned out not to be plain numbers after their first block.
+  std::vector<RawColumn*> read_again;
+  std::ranges::copy_if(columns, std::back_inserter(read_again),
+                       [&](RawColumn* column) { return !column->plain && column->cells.size() < rows; });
+  for (RawColumn* column : read_again) *column = {.name = column->name, .position = column->position, .plain = false};
   if (!read_again.empty()) read(read_again);
   return rows;
 }

@@ -14,6 +14,7 @@ struct RawColumn {
   std::string name;
   std::size_t position = 0;
   bool plain = true;
+  bool has_missing = false;
   std::vector<double> numbers;
   std::vector<std::string> spellings;
   std::vector<std::uint32_t> cells;

@@ -6,8 +6,9 @@ namespace {
 /// Labels such as "-1", "+" or "-ve" are answers that must come back as they are. A formula that can do harm
 /// starts with = or @, or calls something.
 bool runs_as_formula(std::string_view text) {
-  return text.size() > 1 && (text[0] == '=' || text[0] == '@' ||
-                             ((text[0] == '+' || text[0] == '-') && text.find_first_of("(|!") != std::string_view::npos));
+  return text.size() > 1 &&
+         (text[0] == '=' || text[0] == '@' ||
+          ((text[0] == '+' || text[0] == '-') && text.find_first_of("(|!") != std::string_view::npos));
 }
 
 std::string to_cell(std::string text) {

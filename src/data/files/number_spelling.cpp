@@ -32,7 +32,9 @@ void strip_unit(std::string_view& text) {
   }
 }
 
-std::size_t leading_digits(std::string_view text) { return std::min(text.find_first_not_of("0123456789"), text.size()); }
+std::size_t leading_digits(std::string_view text) {
+  return std::min(text.find_first_not_of("0123456789"), text.size());
+}
 
 }  // namespace
 

@@ -32,13 +32,15 @@ std::vector<RawColumn> choose_columns(const CsvCells& csv, const ReadOptions& op
   }
   check_names(names, options);
   const bool numbers_are_special =
-      options.decimal_mark == ',' || std::ranges::any_of(options.missing, [](const auto& text) { return parse_number(text).has_value(); });
+      options.decimal_mark == ',' ||
+      std::ranges::any_of(options.missing, [](const auto& text) { return parse_number(text).has_value(); });
   std::map<std::string_view, std::size_t> positions;
   std::vector<RawColumn> columns;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (options.only && std::ranges::find(*options.only, names[i]) == options.only->end()) continue;
     if (const auto [first, added] = positions.try_emplace(names[i], i); !added) {
-      throw Error{"columns {} and {} are both named {}. Rename one of them.", first->second + 1, i + 1, in_quotes(names[i])};
+      throw Error{"columns {} and {} are both named {}. Rename one of them.", first->second + 1, i + 1,
+                  in_quotes(names[i])};
     }
     const auto kind = options.kinds.find(names[i]);
     const bool may_be_number = kind == options.kinds.end() || kind->second == Kind::number;
@@ -87,19 +89,22 @@ Table parse_table(std::string_view text, ReadOptions options, Notes& notes) {
 
   std::vector<Column> columns;
   for (RawColumn& each : raw) {
-    const bool nameless = csv.header()[each.position].empty();
-    const bool judged = !options.kinds.contains(each.name) && !options.only;
     // An ignored column must not stop the reading, whatever it holds.
-    Column column = is_ignored(each.name) && !each.plain
-                        ? category_column(each.name, each.spellings, std::move(each.cells))
-                        : to_column(std::move(each), options, mark, notes);
+    const bool as_text = is_ignored(each.name) && !each.plain;
+    columns.push_back(as_text ? category_column(each.name, each.spellings, std::move(each.cells))
+                              : to_column(std::move(each), options, mark, notes));
+  }
+  for (Column& column : columns) {
     if (is_ignored(column.spec.name)) {
       column.spec.set_aside = "it is ignored on request";
-    } else if (judged) {
+    } else if (!options.kinds.contains(column.spec.name) && !options.only) {
       column.spec.set_aside = reason_to_set_aside(column);
     }
-    if (!nameless || column.spec.set_aside != "it is empty") columns.push_back(std::move(column));
   }
+  // Spreadsheets leave empty columns without a name at the edges.
+  std::erase_if(columns, [&](const Column& column) {
+    return column.spec.set_aside == "it is empty" && std::ranges::count(csv.header(), column.spec.name) == 0;
+  });
   return {std::move(columns), rows};
 }
 

@@ -28,8 +28,9 @@ std::string decode(std::string_view bytes, const std::string& encoding, const st
                  nullptr, nullptr, nullptr, nullptr, 1, 1, &status);
   text.resize(written - text.data());
   if (U_FAILURE(status)) {
-    throw Error{"{}, line {}: the text is not {}. Name its encoding, as in --encoding windows-1252, or save it as UTF-8.",
-                path.string(), std::ranges::count(text, '\n') + 1, encoding};
+    throw Error{
+        "{}, line {}: the text is not {}. Name its encoding, as in --encoding windows-1252, or save it as UTF-8.",
+        path.string(), std::ranges::count(text, '\n') + 1, encoding};
   }
   return text;
 }
@@ -46,7 +47,8 @@ std::string read_text(const std::filesystem::path& path, const std::string& enco
   arrow::util::InitializeUTF8();
   if (used != "UTF-8" || !arrow::util::ValidateUTF8(text)) text = decode(text, used, path);
   if (text.find('\0') != std::string::npos) {
-    throw Error{"{} is not a text file. Save it as CSV or plain text; for UTF-16, add --encoding utf-16le.", path.string()};
+    throw Error{"{} is not a text file. Save it as CSV or plain text; for UTF-16, add --encoding utf-16le.",
+                path.string()};
   }
   return text;
 }

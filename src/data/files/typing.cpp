@@ -14,8 +14,9 @@ namespace {
 /// Among categories only spellings that cannot be a label count: NA is also Namibia, and None a fine answer.
 bool means_missing(std::string_view spelling, bool among_numbers, const ReadOptions& options) {
   constexpr std::array<std::string_view, 7> anywhere{"", "?", "#N/A", "NaN", "nan", "NULL", "<NA>"};
-  constexpr std::array<std::string_view, 16> in_numbers{"na", "n/a", "n.a.", "nan", "null", "none",    "nil",     "missing",
-                                                        "-",  "--",  "–",    "—",   ".",    "#div/0!", "#value!", "#null!"};
+  constexpr std::array<std::string_view, 16> in_numbers{"na",  "n/a",     "n.a.",    "nan",   "null", "none",
+                                                        "nil", "missing", "-",       "--",    "–",    "—",
+                                                        ".",   "#div/0!", "#value!", "#null!"};
   return std::ranges::find(anywhere, spelling) != anywhere.end() ||
          std::ranges::find(options.missing, spelling) != options.missing.end() ||
          (among_numbers && spelling.size() < 8 && std::ranges::find(in_numbers, folded(spelling)) != in_numbers.end());
@@ -75,7 +76,8 @@ Reading best_numbers(const RawColumn& raw, const ReadOptions& options, std::opti
   if (options.decimal_mark) return read_as_numbers(raw, options, *options.decimal_mark);
   Reading point = read_as_numbers(raw, options, '.');
   Reading comma = read_as_numbers(raw, options, ',');
-  const bool has_comma = std::ranges::any_of(raw.spellings, [](const auto& text) { return text.find(',') != text.npos; });
+  const bool has_comma =
+      std::ranges::any_of(raw.spellings, [](const auto& text) { return text.find(',') != text.npos; });
   if (file_mark == ',' && comma.complete()) return comma;
   if ((file_mark == '.' || !has_comma) && point.complete()) return point;
   return better_of(raw, std::move(point), std::move(comma), "Add --decimal comma or --decimal point.");
@@ -84,7 +86,8 @@ Reading best_numbers(const RawColumn& raw, const ReadOptions& options, std::opti
 Reading best_dates(const RawColumn& raw, const ReadOptions& options) {
   if (options.date_order) return read_as_dates(raw, options, *options.date_order);
   return better_of(raw, read_as_dates(raw, options, DateOrder::day_first),
-                   read_as_dates(raw, options, DateOrder::month_first), "Add --dates day-first or --dates month-first.");
+                   read_as_dates(raw, options, DateOrder::month_first),
+                   "Add --dates day-first or --dates month-first.");
 }
 
 /// Whether odd cells are slips in a numeric column, rather than categories beside numeric ones (0, 1, 2, 3+).
@@ -124,24 +127,27 @@ Column to_categories(RawColumn raw, const ReadOptions& options, Notes& notes) {
     std::ranges::sort(labels);
     std::ranges::copy_if(raw.spellings, std::back_inserter(merged),
                          [&](const auto& text) { return !text.empty() && !std::ranges::binary_search(labels, text); });
-    notes.push_back(std::format("In column {}, {} count as their commoner spellings.", in_quotes(raw.name), listed(merged)));
+    notes.push_back(
+        std::format("In column {}, {} count as their commoner spellings.", in_quotes(raw.name), listed(merged)));
   }
   return column;
 }
 
 Column infer(RawColumn raw, const ReadOptions& options, std::optional<char> decimal_mark, Notes& notes) {
   if (std::ranges::any_of(raw.spellings, looks_like_code)) {
-    notes.push_back(std::format("Column {} has leading zeros, so it is read as codes; --type NAME=number overrides that.",
-                                in_quotes(raw.name)));
+    notes.push_back(
+        std::format("Column {} has leading zeros, so it is read as codes; --type NAME=number overrides that.",
+                    in_quotes(raw.name)));
     return to_categories(std::move(raw), options, notes);
   }
   for (const Kind kind : {Kind::number, Kind::date}) {
     const Reading reading = kind == Kind::number ? best_numbers(raw, options, decimal_mark) : best_dates(raw, options);
     if (reading.complete()) return from_reading(raw, reading, kind);
     if (odd_cells_are_slips(raw, reading)) {
-      throw Error{"{} is not a {}, though most of the column is. Correct the cell, add --missing with that text to treat "
-                  "it as missing, or add --type {}.",
-                  place_of(raw, reading.odd.front()), kind_names[kind], in_quotes(raw.name + "=category")};
+      throw Error{
+          "{} is not a {}, though most of the column is. Correct the cell, add --missing with that text to treat "
+          "it as missing, or add --type {}.",
+          place_of(raw, reading.odd.front()), kind_names[kind], in_quotes(raw.name + "=category")};
     }
     if (reading.understood > reading.odd.size()) {
       notes.push_back(std::format("Column {} is read as categories, because of {} among its {}s.", in_quotes(raw.name),
@@ -170,7 +176,8 @@ std::optional<char> evident_decimal_mark(const RawColumn& raw, const ReadOptions
 }
 
 Column to_column(RawColumn raw, const ReadOptions& options, std::optional<char> decimal_mark, Notes& notes) {
-  if (raw.plain) return number_column(std::move(raw.name), std::move(raw.numbers));
+  if (raw.plain)
+    return {.spec = {.name = std::move(raw.name), .has_missing = raw.has_missing}, .numbers = std::move(raw.numbers)};
   const auto asked = options.kinds.find(raw.name);
   if (asked == options.kinds.end()) return infer(std::move(raw), options, decimal_mark, notes);
 

@@ -13,6 +13,7 @@ namespace limpid {
 
 /// Gives the column the kind that `options` ask for, or else the one that its cells show.
 /// `decimal_mark` is that of the file, for cells that could have either.
-[[nodiscard]] Column to_column(RawColumn raw, const ReadOptions& options, std::optional<char> decimal_mark, Notes& notes);
+[[nodiscard]] Column to_column(RawColumn raw, const ReadOptions& options, std::optional<char> decimal_mark,
+                               Notes& notes);
 
 }  // namespace limpid

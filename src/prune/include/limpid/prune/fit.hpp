@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "limpid/core/model.hpp"
-#include "limpid/core/work.hpp"
 #include "limpid/data/error.hpp"
 #include "limpid/data/table.hpp"
+#include "limpid/data/work.hpp"
 
 namespace limpid {
 

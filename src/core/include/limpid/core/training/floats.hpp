@@ -9,7 +9,9 @@ namespace limpid {
 /// Kernels work on whole blocks of this many rows. Rows added to fill a block have no weight.
 inline constexpr std::size_t row_block = 32;
 
-[[nodiscard]] constexpr std::size_t padded_rows(std::size_t rows) { return (rows + row_block - 1) / row_block * row_block; }
+[[nodiscard]] constexpr std::size_t padded_rows(std::size_t rows) {
+  return (rows + row_block - 1) / row_block * row_block;
+}
 
 /// Alignment keeps results from depending on where memory happened to lie.
 template <typename T>

@@ -58,6 +58,7 @@ struct Spread {
 [[nodiscard]] Spread spread_of(std::span<const float> column, std::size_t rows);
 
 /// `weights` go with `rows`; empty means all 1. For classes, the codes of the column number the classes.
-[[nodiscard]] Head make_head(Response response, const Column& column, std::span<const Row> rows, std::span<const double> weights);
+[[nodiscard]] Head make_head(Response response, const Column& column, std::span<const Row> rows,
+                             std::span<const double> weights);
 
 }  // namespace limpid

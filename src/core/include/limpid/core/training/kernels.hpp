@@ -61,7 +61,8 @@ struct Kernels {
   void (*apply_slope)(Activation activation, float shape, const float* values, float* deltas, std::size_t rows);
 
   /// Weighted losses of each row, with their derivatives by the points. Only softmax has more than one output.
-  using Loss = void (*)(const OutputColumns* outputs, std::size_t count, const float* weights, float* losses, std::size_t rows);
+  using Loss = void (*)(const OutputColumns* outputs, std::size_t count, const float* weights, float* losses,
+                        std::size_t rows);
   Loss logistic_loss;
   Loss softmax_loss;
   Loss squared_loss;
@@ -75,8 +76,8 @@ struct Kernels {
                     std::size_t width, float* totals);
 
   /// `movable` and `penalised` are 1 or 0 for each weight; all six arrays are padded like columns.
-  void (*adam_step)(const AdamStep& step, const float* gradient, const float* movable, const float* penalised, float* mean,
-                    float* square, float* weights, std::size_t count);
+  void (*adam_step)(const AdamStep& step, const float* gradient, const float* movable, const float* penalised,
+                    float* mean, float* square, float* weights, std::size_t count);
 };
 
 inline constexpr float adam_mean_decay = 0.9F;

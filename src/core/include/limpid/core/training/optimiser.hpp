@@ -35,6 +35,9 @@ struct OptimiserOptions {
   /// Levenberg-Marquardt stops when a step promises less than this.
   double tolerance = 1e-4;
 
+  /// Its first damping, as a share of each weight's curvature. Small values suit weights that are nearly right.
+  double damping = 1;
+
   /// Adam's step size falls evenly from the first to the last.
   double first_rate = 0.02;
   double last_rate = 0.002;

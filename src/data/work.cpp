@@ -1,4 +1,4 @@
-#include "limpid/core/work.hpp"
+#include "limpid/data/work.hpp"
 
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>

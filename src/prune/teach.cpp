@@ -1,0 +1,50 @@
+#include "teach.hpp"
+
+#include "stages.hpp"
+
+namespace limpid {
+namespace {
+
+/// Rubin's Bayesian bootstrap, which keeps every row and so the sample's bins.
+Plan bagged_rules(const Sample& sample, const Settings& settings, std::uint64_t seed) {
+  Random random{seed};
+  Goal bag = sample.goal;
+  for (std::size_t row = 0; row < bag.rows; ++row) {
+    const float weight = -std::log(1 - random.uniform());
+    for (Head& head : bag.heads) head.weights[row] *= weight;
+  }
+  Workshop shop{sample, settings, &bag};
+  std::ignore = regrow(shop, shop.constant(), settings.most_terms);
+  return shop.path.within(settings.most_terms, 2).plan;
+}
+
+}  // namespace
+
+Committee committee_for(Effort effort) {
+  if (effort == Effort::thorough) return {.networks = 6, .bags = 12, .share = 0.9F, .noise = 0.1, .most_rows = 6000};
+  return effort == Effort::normal ? Committee{} : Committee{.most_rows = 0};
+}
+
+Goal taught_goal(const Sample& sample, const Settings& settings, std::uint64_t seed) {
+  const Committee committee = committee_for(settings.effort);
+  const std::size_t members = committee.networks + committee.bags;
+  Workshop shop{sample, settings};
+  Goal taught = sample.goal;
+  for (std::size_t member = 0; member < members; ++member) {
+    const std::uint64_t own_seed = Random{seed, member}.bits();
+    const Plan plan =
+        member < committee.networks ? train_teacher(shop, own_seed) : bagged_rules(sample, settings, own_seed);
+    shop.run(plan);
+    for (std::size_t head = 0, output = 0; head < taught.heads.size(); ++head) {
+      for (std::size_t k = 0; k < taught.heads[head].truth.size(); ++k, ++output) {
+        const Floats& truth = sample.goal.heads[head].truth[k];
+        const float* answers = shop.engine.expected(output);
+        for (std::size_t row = 0; row < taught.rows; ++row)
+          taught.heads[head].truth[k][row] += committee.share / members * (answers[row] - truth[row]);
+      }
+    }
+  }
+  return taught;
+}
+
+}  // namespace limpid

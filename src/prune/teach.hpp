@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "workshop.hpp"
+
+namespace limpid {
+
+/// The models whose mean answers teach, and how far they are trusted.
+struct Committee {
+  std::size_t networks = 1;
+
+  /// Rules, each grown on the rows weighted at random.
+  std::size_t bags = 0;
+
+  /// How far the truth is moved towards the committee's answers.
+  float share = 0.5F;
+
+  /// See `Settings::noise`.
+  double noise = 1;
+
+  /// Larger tables teach well enough themselves.
+  std::size_t most_rows = 3000;
+};
+
+[[nodiscard]] Committee committee_for(Effort effort);
+
+/// Rules fitted to this goal follow less of a small table's noise (distillation; Hinton et al., 2015).
+[[nodiscard]] Goal taught_goal(const Sample& sample, const Settings& settings, std::uint64_t seed);
+
+}  // namespace limpid
