@@ -46,12 +46,14 @@ struct Rig {
   Plan plan;
 };
 
-Model three_unit_network() {
+Model small_network() {
   return parse_rules(
       "a = tanh(0.1 + 0.01 * (x0 - 50) - 0.02 * (x1 - 50))\n"
       "b = tanh(-0.2 + 0.02 * (x0 - 50) + 0.01 * (x1 - 50))\n"
       "c = tanh(0.3 - 0.01 * (x0 - 50) + 0.005 * (x1 - 50))\n"
-      "y is the sum of:\n +0.1 per a\n -0.1 per b\n +0.1 per c\n");
+      "d = tanh(-0.1 - 0.02 * (x0 - 50) + 0.02 * (x1 - 50))\n"
+      "e = tanh(0.2 - 0.015 * (x0 - 50) - 0.02 * (x1 - 50))\n"
+      "y is the sum of:\n +0.1 per a\n -0.1 per b\n +0.1 per c\n +0.1 per d\n -0.1 per e\n");
 }
 
 Model linear_model() { return parse_rules("y is the sum of:\n 0 per x0\n 0 per x1\n 0 per x2\n"); }
@@ -141,7 +143,7 @@ TEST_CASE("every optimiser learns a smooth function that is not linear", "[core]
   };
   const Table table = Synthetic{}.numbers(truth);
   const Table fresh = Synthetic{.seed = 2}.numbers(truth);
-  const Model model = train(three_unit_network(), table, {table.all_rows(), {}},
+  const Model model = train(small_network(), table, {table.all_rows(), {}},
                             {.optimiser = {.method = method, .epochs = 400, .first_rate = 0.05}})
                           .model;
   CHECK(measure(model, fresh, fresh.all_rows())[0].score > 0.995);
@@ -177,8 +179,8 @@ TEST_CASE("early stopping returns the weights that were best on the held-out row
   Split split;
   for (const Row row : table.all_rows()) (row < 14 ? split.training : split.held_out).push_back(row);
   const OptimiserOptions optimiser{.method = Method::lbfgs, .epochs = 300};
-  const TrainResult stopped = train(three_unit_network(), table, split, {.optimiser = optimiser, .patience = 5});
-  const TrainResult unstopped = train(three_unit_network(), table, {split.training, {}}, {.optimiser = optimiser});
+  const TrainResult stopped = train(small_network(), table, split, {.optimiser = optimiser, .patience = 5});
+  const TrainResult unstopped = train(small_network(), table, {split.training, {}}, {.optimiser = optimiser});
 
   const auto& losses = stopped.held_out_losses;
   CHECK(losses.end() - std::ranges::min_element(losses) == 6);
