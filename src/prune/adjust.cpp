@@ -67,6 +67,7 @@ void limit_growth(const Sample& sample, const Column& truth, Model& model, std::
     sum += actual;
     squares += actual * actual;
     const double at = ranked[count].first;
+    if (at == answer) continue;
     if (const double saved = errors - (squares - 2 * at * sum + count * at * at); saved > most_saved && at < largest)
       std::tie(most_saved, limit) = std::pair{saved, at};
   }
@@ -122,8 +123,8 @@ void keep_rare_class(const Sample& sample, const TargetColumn& column, const Net
 void adjust_answers(const Sample& sample, Model& model, std::size_t index) {
   Target& target = model.targets[index];
   const TargetColumn& column = sample.problem->targets[index];
-  if (target.growth) limit_growth(sample, column.column, model, index);
   if (target.task == Task::numbers) restore_mean(sample, model, index);
+  if (target.growth) limit_growth(sample, column.column, model, index);
   if (target.has_cutoff()) keep_rare_class(sample, column, model.network, target);
 }
 

@@ -63,7 +63,12 @@ void calibrate(Model& model, const Problem& problem, std::span<const HeldOut> fo
       continue;
     }
     if (!weights.empty()) odds.even_at += odds.doubling * std::log2(weights[1] / weights[0]);
-    if (odds.even_at != target.cutoff) odds.even_at = round_to_power(odds.even_at, leading_power(odds.doubling / 3));
+    // Rounding must not put even odds on a total that falls short of the cut-off.
+    const double exact = odds.even_at;
+    for (int power = leading_power(odds.doubling / 3); exact != target.cutoff; --power) {
+      odds.even_at = round_to_power(exact, power);
+      if (odds.even_at != target.cutoff - 1 || odds.even_at == exact) break;
+    }
   }
 }
 

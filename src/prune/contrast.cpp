@@ -114,7 +114,7 @@ class Cutter {
         const bool lowers = shifts[i].amount > 0;
         // Retraining wins back a good part of what a member's removal costs at the present weights.
         const double cost = 0.6 * (lowers ? everywhere - where_it_holds : where_it_holds) -
-                            shop_.settings.noise * leaf_of(members[place]).charge;
+                            shop_.charge(plan_, {shifts[i].node, place + 1});
         members_.push_back({{shifts[i].node, place + 1}, std::nullopt, lowers, cost});
       }
     }
@@ -133,7 +133,7 @@ class Cutter {
       double cost =
           anchors_.contains(slot) ? near_.quadratic.joint_cost(inner_weights(anchors_[slot])) : near_.quadratic.cost(i);
       if (term.signal) {
-        cost -= shop_.settings.noise * leaf_of(term).charge;
+        cost -= shop_.charge(plan_, slot);
       } else {
         trial_ = plan_;
         cut_uses(trial_, slot);

@@ -4,6 +4,17 @@
 
 namespace limpid {
 
+double company_charge(const Term& leaf, std::span<const Term> others, double price) {
+  double charge = 0;
+  const Feature& own = leaf_of(leaf).feature;
+  for (const Term& other : others) {
+    if (other.cut || !other.signal || &other == &leaf || leaf_of(other).feature.column != own.column) continue;
+    if (leaf.fixed && overlap(own, leaf_of(other).feature)) charge += 20 * price;
+    if (clash(own, leaf_of(other).feature)) charge += 3 * price;
+  }
+  return charge;
+}
+
 Extent extent_of(const Plan& plan, double price) {
   Extent extent;
   std::vector<bool> used(plan.nodes.size());
@@ -11,7 +22,7 @@ Extent extent_of(const Plan& plan, double price) {
     for (const Term& term : node.terms) {
       if (term.cut || !term.signal) continue;
       ++extent.terms;
-      extent.charge += leaf_of(term).charge + charge;
+      extent.charge += leaf_of(term).charge + charge + company_charge(term, {node.terms.data(), &term}, price);
     }
   };
   for (const Node& output : std::span{plan.nodes}.first(plan.outputs)) {

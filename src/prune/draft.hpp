@@ -36,6 +36,9 @@ struct Extent {
 /// Whatever is harder to read than its terms suggest is charged some more terms at `price`.
 [[nodiscard]] Extent extent_of(const Plan& plan, double price);
 
+/// What a leaf is charged for standing beside these terms, apart from itself.
+[[nodiscard]] double company_charge(const Term& leaf, std::span<const Term> others, double price);
+
 [[nodiscard]] inline bool is_sum(const Plan& plan, std::size_t node) {
   return node >= plan.outputs && plan.nodes[node].activation == Activation::linear;
 }

@@ -1,6 +1,7 @@
 #include "feature.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "limpid/core/training/kernels.hpp"
 
@@ -95,6 +96,15 @@ Feature category_set(const Sample& sample, std::size_t column, const std::vector
                   .if_missing = if_missing && values.has_missing};
   for (std::size_t rank = 0; rank < values.values.size(); ++rank) feature.members[values.values[rank]] = ranks[rank];
   return feature;
+}
+
+bool clash(const Feature& a, const Feature& b) {
+  if (a.column != b.column) return false;
+  if (!a.is_condition() && !b.is_condition()) return a.shape == Shape::doublings || b.shape == Shape::doublings;
+  if (a.shape != Shape::among || b.shape != Shape::among) return false;
+  std::array<bool, 4> met{};
+  for (std::size_t code = 0; code < a.members.size(); ++code) met.at((a.members[code] ? 2 : 0) + (b.members[code] ? 1 : 0)) = true;
+  return std::ranges::count(met, true) == 4;
 }
 
 double charge_of(const Feature& feature, const Sample& sample) {

@@ -39,6 +39,12 @@ struct Feature {
 [[nodiscard]] Feature category_set(const Sample& sample, std::size_t column, const std::vector<bool>& ranks,
                                    bool if_missing);
 
+/// Whether two features are hard to take in side by side: sets that overlap in part, or a logarithm beside a slope.
+[[nodiscard]] bool clash(const Feature& a, const Feature& b);
+
+/// Whether one condition may imply the other. The two ends of a range do not.
+[[nodiscard]] inline bool overlap(const Feature& a, const Feature& b) { return a.column == b.column && a.shape == b.shape; }
+
 /// What choosing this feature from the others of its column is worth in nats: the gain that luck alone would show.
 [[nodiscard]] double charge_of(const Feature& feature, const Sample& sample);
 

@@ -62,12 +62,18 @@ class Round {
   /// What cutting or restoring one term changes.
   [[nodiscard]] Extent own_extent(Slot slot, const Extent& whole) {
     Term& term = plan_.term(slot);
-    if (term.signal && slot.node < plan_.outputs) return {1, shop_.settings.noise * leaf_of(term).charge};
+    if (term.signal && slot.node < plan_.outputs) return {1, shop_.charge(plan_, slot)};
     term.cut = !term.cut;
     const Extent other = shop_.extent(plan_);
     term.cut = !term.cut;
     return term.cut ? Extent{other.terms - whole.terms, other.charge - whole.charge}
                     : Extent{whole.terms - other.terms, whole.charge - other.charge};
+  }
+
+  /// What a newcomer is charged for standing beside a term, and saves by replacing it.
+  [[nodiscard]] double clash_between(Slot newcomer, Slot other) const {
+    if (newcomer.node != other.node || !plan_.term(newcomer).signal) return 0;
+    return shop_.settings.noise * company_charge(plan_.term(newcomer), {&plan_.term(other), 1}, shop_.price(10));
   }
 
   [[nodiscard]] std::optional<Move> best_move(const Neighbourhood& near, std::size_t most_terms) {
@@ -99,7 +105,7 @@ class Round {
       for (const auto& [out, freed] : present) {
         if (near.slots[out] != candidate.rival && freed.terms != 1) continue;
         // A term that still does much beside the newcomer is not being replaced by it.
-        const double swap_gain = near.quadratic.swap_gain(candidate.index, out);
+        const double swap_gain = near.quadratic.swap_gain(candidate.index, out) + clash_between(candidate.slot, near.slots[out]);
         if (!may_add || gain - swap_gain < 3 * price + freed.charge + 0.3 * gain) consider(out, freed, swap_gain);
       }
     }

@@ -58,11 +58,15 @@ class Proposer {
 
   std::vector<Candidate> propose(std::size_t turn) && {
     shop_.run(plan_);
+    const std::vector<Slot> conditions = output_conditions(plan_);
     list_axes();
     list_open_sites();
-    if (shop_.settings.form != Form::formula) list_member_sites(turn);
+    if (shop_.settings.form != Form::formula) list_member_sites(conditions, turn);
     shortlist(scan(sites_, axes_, shop_.sample.rows.size()));
-    if (shop_.settings.has(Stage::polish)) add_variants(turn);
+    if (shop_.settings.has(Stage::polish)) {
+      add_variants(turn);
+      add_inside_out(conditions);
+    }
     return std::move(candidates_);
   }
 
@@ -103,8 +107,7 @@ class Proposer {
   }
 
   /// Takes the conditions in turns when there are too many for one round.
-  void list_member_sites(std::size_t turn) {
-    std::vector<Slot> conditions = output_conditions(plan_);
+  void list_member_sites(std::vector<Slot> conditions, std::size_t turn) {
     constexpr std::size_t most = 7;
     if (conditions.size() > most) {
       std::rotate(conditions.begin(), conditions.begin() + turn * most % conditions.size(), conditions.end());
@@ -141,7 +144,8 @@ class Proposer {
     for (const Term& member : old.signal ? std::span<const Term>{} : plan_.nodes[place.node].terms)
       members.push_back(member.signal);
     members.push_back(shop_.leaf(place.narrows ? negated(std::move(feature), shop_.sample) : feature));
-    if (std::ranges::count(members, members.back()) > 1) return;
+    const Feature& added = leaf_of({.signal = members.back()}).feature;
+    if (std::ranges::count_if(members, [&](const auto& member) { return overlap(leaf_of({.signal = member}).feature, added); }) > 1) return;
     const float quorum = (old.signal ? 1 : -plan_.nodes[old.node].bias) + (place.narrows ? 1 : 0);
     add_candidate(refined.node, {.node = add_gate(plan_, add_count(plan_, members), Activation::step, quorum)},
                   refined);
@@ -201,6 +205,27 @@ class Proposer {
         add_refinement(place, *place.refined, std::move(feature));
       } else {
         add_candidate(place.node, {.signal = shop_.leaf(feature)});
+      }
+    }
+  }
+
+  /// Points for "a" and against "a and b" may be points for "a and not b" alone.
+  void add_inside_out(std::span<const Slot> conditions) {
+    for (const Slot pair : conditions) {
+      if (plan_.term(pair).signal) continue;
+      const float quorum = -plan_.nodes[plan_.term(pair).node].bias;
+      const std::vector<Term> members = plan_.nodes[sum_behind(plan_, plan_.term(pair).node)].terms;
+      for (std::size_t kept = 0; kept < members.size() && members.size() == 2; ++kept) {
+        const Feature& feature = leaf_of(members[kept]).feature;
+        const Feature opposite = negated(feature, shop_.sample);
+        const auto stands_alone = [&](Slot slot) {
+          const Term& term = plan_.term(slot);
+          return slot.node == pair.node && term.signal && (leaf_of(term).feature == feature || leaf_of(term).feature == opposite);
+        };
+        if (std::ranges::none_of(conditions, stands_alone)) continue;
+        const std::array<std::shared_ptr<const Signal>, 2> other{members[kept].signal, shop_.leaf(negated(leaf_of(members[1 - kept]).feature, shop_.sample))};
+        const std::array<std::shared_ptr<const Signal>, 2> mirrored{shop_.leaf(opposite), members[1 - kept].signal};
+        for (const auto& each : {other, mirrored}) add_candidate(pair.node, {.node = add_gate(plan_, add_count(plan_, each), Activation::step, quorum)}, pair);
       }
     }
   }

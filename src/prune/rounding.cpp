@@ -182,6 +182,8 @@ class Rounder {
       for (const double points : doubling_points) scales.push_back(points / std::numbers::ln2);
     }
     const bool only_conditions = std::ranges::all_of(indices, [&](std::size_t i) { return near.slots[i].is_bias(); });
+    // Beside slopes, a point that doubled the odds many times over would leave them tiny weights.
+    while (!only_conditions && scales.size() > 1 && scales[0] * std::numbers::ln2 < 0.5) scales.erase(scales.begin());
     if (head.response == Response::many_classes && only_conditions && !whole.empty()) {
       std::ranges::copy(std::exchange(indices, {}), std::back_inserter(whole));
     }

@@ -55,10 +55,8 @@ std::optional<Model> as_rule_list(Workshop& shop, Rounded rounded, const Target&
   const std::vector<Slot> slots = output_conditions(rounded.plan);
   shop.run(rounded.plan);
   std::vector<const float*> conditions;
-  for (const Slot slot : slots) {
-    const Term& term = rounded.plan.term(slot);
-    conditions.push_back(term.signal ? term.signal->values.data() : shop.engine.values(term.node));
-  }
+  conditions.reserve(slots.size());
+  for (const Slot slot : slots) conditions.push_back(shop.values(rounded.plan.term(slot)));
 
   Model model{.targets = {{.name = target.name, .classes = target.classes}}};
   std::vector<Peel> peels;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "simplify.hpp"
+
 namespace limpid {
 namespace {
-
-using Shape = Feature::Shape;
 
 constexpr std::size_t most_cached_cells = std::size_t{1} << 23U;
 
@@ -13,21 +13,6 @@ std::vector<Slot> movable_slots(const Engine& engine) {
   std::vector<Slot> slots;
   for (const std::size_t position : engine.movable()) slots.push_back(engine.slot(position));
   return slots;
-}
-
-/// Merges terms that read the same thing.
-bool merge_twins(Node& node) {
-  bool merged = false;
-  for (auto term = node.terms.begin(); term != node.terms.end(); ++term) {
-    const auto twin = std::find_if(node.terms.begin(), term, [&](const Term& other) {
-      if (other.cut || other.fixed || static_cast<bool>(other.signal) != static_cast<bool>(term->signal)) return false;
-      return other.signal ? leaf_of(other).feature == leaf_of(*term).feature : other.node == term->node;
-    });
-    if (term->cut || twin == term) continue;
-    twin->weight += term->weight;
-    merged = term->cut = true;
-  }
-  return merged;
 }
 
 }  // namespace
@@ -78,6 +63,10 @@ Extent Workshop::extent(const Plan& plan) const {
   return extent;
 }
 
+double Workshop::charge(const Plan& plan, Slot leaf) const {
+  return settings.noise * (leaf_of(plan.term(leaf)).charge + company_charge(plan.term(leaf), plan.nodes[leaf.node].terms, price(10)));
+}
+
 double Workshop::run(const Plan& plan) {
   engine.load(plan);
   return engine.forward() + penalty_of(engine, penalty);
@@ -101,71 +90,9 @@ double Workshop::price(std::size_t terms) const {
   return settings.noise * (0.4 + settings.thrift * sample.rows.size() / (terms + 2.0));
 }
 
-/// Replaces an output's link from a gate or sum by plain leaves, where they can do the same.
-bool Workshop::dissolve(Plan& plan, std::size_t output, std::size_t place) {
-  const Term link = plan.nodes[output].terms[place];
-  const Node gate = plan.nodes[link.node];
-  const std::size_t sum = sum_behind(plan, link.node);
-  const std::vector<Term> parts = plan.nodes[sum].terms;
-  const bool gated = sum != link.node;
-  const float direction = gated ? gate.terms[0].weight : 1;
-  const auto response = [&](float total) {
-    Floats values(row_block, direction * total + gate.bias);
-    kernels().activate(gate.activation, 1, values.data(), row_block);
-    return values[0];
-  };
-  const auto replace = [&](float constant, const std::vector<Term>& leaves, float factor) {
-    Node& node = plan.nodes[output];
-    node.bias += link.weight * constant;
-    node.terms[place].cut = true;
-    for (const Term& part : leaves)
-      node.terms.push_back({.signal = part.signal, .weight = link.weight * factor * part.weight});
-    return true;
-  };
-
-  if (parts.empty() || (is_count(plan, sum) && response(0) == response(parts.size())))
-    return replace(response(0), {}, 0);
-  if (parts.size() > 1) {
-    if (gated || is_count(plan, sum)) return false;
-    Plan without = plan;
-    without.nodes[output].terms[place].cut = true;
-    const std::vector<std::size_t> order = without.order();
-    return std::ranges::find(order, sum) == order.end() && replace(0, parts, 1);
-  }
-  const Leaf& only = leaf_of(parts[0]);
-  if (!gated || only.feature.is_condition())
-    return replace(response(0), parts, gated ? (response(parts[0].weight) - response(0)) / parts[0].weight : 1);
-  if (gate.activation == Activation::tanh) return false;
-
-  // A hinge on one amount is a hinge on its column, or close to one.
-  const SampleColumn& column = sample.columns[only.feature.column];
-  const double slope = direction * parts[0].weight;
-  const double turn = -gate.bias / slope * only.scale;
-  Feature hinge = only.feature;
-  if (hinge.shape == Shape::slope || hinge.shape == Shape::doublings) {
-    const double at = hinge.shape == Shape::slope ? hinge.at + turn : hinge.at * std::exp2(turn);
-    if (column.knots.empty() || !std::isfinite(at)) return replace(0, {}, 0);
-    hinge.at = std::ranges::min(column.knots, {}, [&](double knot) { return std::abs(knot - at); });
-    hinge.shape = slope > 0 ? Shape::above : Shape::below;
-  }
-  return replace(0, {{.signal = leaf(hinge)}}, 0);
-}
-
-bool Workshop::simplify(Plan& plan) {
-  plan.compact();
-  bool changed = false;
-  for (std::size_t output = 0; output < plan.outputs; ++output) {
-    for (std::size_t place = 0; place < plan.nodes[output].terms.size(); ++place) {
-      if (!plan.nodes[output].terms[place].signal) changed |= dissolve(plan, output, place);
-    }
-  }
-  for (Node& node : plan.nodes) changed |= merge_twins(node);
-  if (changed) plan.compact();
-  return changed;
-}
-
 Draft Workshop::keep(Draft draft) {
-  while (simplify(draft.plan)) draft = refit(std::move(draft.plan));
+  // Bounded, since refitting can undo what simplifying did.
+  for (int round = 0; round < 8 && simplify(*this, draft.plan); ++round) draft = refit(std::move(draft.plan));
   path.offer(draft);
   return draft;
 }

@@ -64,6 +64,9 @@ class Workshop {
 
   [[nodiscard]] Extent extent(const Plan& plan) const;
 
+  /// What one leaf adds to the plan's charge.
+  [[nodiscard]] double charge(const Plan& plan, Slot leaf) const;
+
   /// Fits the weights, and leaves the structure and slots as they are.
   [[nodiscard]] Draft refit(Plan plan, std::size_t iterations = 8);
 
@@ -72,6 +75,9 @@ class Workshop {
 
   /// Loads the plan into the engine and runs it forwards; returns the loss with the penalty.
   double run(const Plan& plan);
+
+  /// A term's values, as of the latest `run`.
+  [[nodiscard]] const float* values(const Term& term) const { return term.signal ? term.signal->values.data() : engine.values(term.node); }
 
   /// Every weight starts held.
   [[nodiscard]] Neighbourhood neighbourhood(const Plan& plan);
@@ -83,9 +89,6 @@ class Workshop {
   [[nodiscard]] double price(std::size_t terms) const;
 
  private:
-  bool simplify(Plan& plan);
-  bool dissolve(Plan& plan, std::size_t output, std::size_t place);
-
   Draft constant_;
   std::map<Feature, std::shared_ptr<const Leaf>> leaves_;
 };

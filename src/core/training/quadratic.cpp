@@ -21,7 +21,9 @@ std::vector<double> Expansion::newton_step(double damping) const {
   // Rounding in single precision can leave the matrix just short of positive definite.
   for (; damping < 1e12; damping *= 30) {
     damped = Eigen::Map<const Eigen::MatrixXd>(curvature.data(), size, size);
-    damped.diagonal().array() += damping * (damped.diagonal().array().abs() + 1e-6);
+    // The common part reins in weights that the loss hardly feels here, such as those of saturated units.
+    const double common = damped.diagonal().cwiseAbs().sum() / (20.0 * size + 1) + 1e-6;
+    damped.diagonal().array() += damping * (damped.diagonal().array().abs() + (damping > 1e-4 ? common : 1e-6));
     const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> factor{damped};
     if (factor.info() != Eigen::Success) continue;
     const Eigen::VectorXd solved = factor.solve(Eigen::VectorXd{-solution});
