@@ -11,10 +11,10 @@ namespace {
 constexpr int bad_usage = 2;
 
 template <typename Enum, std::size_t Count>
-Enum parse_word(const std::string& option, const EnumNames<Enum, Count>& names, const std::string& word) {
+Enum parse_word(const EnumNames<Enum, Count>& names, const std::string& word) {
   if (const auto value = names.find(word)) return *value;
   const std::vector<std::string> choices(names.words.begin(), names.words.end());
-  throw CLI::ValidationError{option, std::format("{} is not a choice. {}", in_quotes(word), suggestion(word, choices))};
+  throw CLI::ValidationError{std::format("{} is not a choice. {}", in_quotes(word), suggestion(word, choices))};
 }
 
 /// An option that may be repeated, and that hands each of its values to `take`.
@@ -27,8 +27,7 @@ template <typename Enum, std::size_t Count>
 void add_choice(CLI::App& app, const std::string& name, const EnumNames<Enum, Count>& names, const std::string& help,
                 auto take) {
   const std::vector<std::string> choices(names.words.begin(), names.words.end());
-  add_each(app, name, joined(choices, "|"), help,
-           [=](const std::string& word) { take(parse_word(name, names, word)); });
+  add_each(app, name, joined(choices, "|"), help, [=](const std::string& word) { take(parse_word(names, word)); });
 }
 
 void add_list(CLI::App& app, const std::string& name, const std::string& type, const std::string& help,
@@ -38,22 +37,21 @@ void add_list(CLI::App& app, const std::string& name, const std::string& type, c
 
 template <typename Number>
 CLI::Option* add_number(CLI::App& app, const std::string& name, auto& value, Number least, const std::string& help) {
-  const auto take = [&value, name, least](const std::string& text) {
+  const auto take = [&value, least](const std::string& text) {
     Number number{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc{} || end != text.data() + text.size() || !(number >= least)) {
-      throw CLI::ValidationError{name, std::format("{} is not a {}number of {} or more.", in_quotes(text),
-                                                   std::is_integral_v<Number> ? "whole " : "", least)};
+      throw CLI::ValidationError{std::format("{} is not a {}number of {} or more.", in_quotes(text),
+                                             std::is_integral_v<Number> ? "whole " : "", least)};
     }
     value = number;
   };
   return add_each(app, name, std::is_integral_v<Number> ? "N" : "SECONDS", help, take);
 }
 
-std::pair<std::string, std::string> split_assignment(const std::string& option, const std::string& text,
-                                                     std::size_t equals) {
+std::pair<std::string, std::string> split_assignment(const std::string& text, std::size_t equals) {
   if (equals == std::string::npos)
-    throw CLI::ValidationError{option, std::format("{} has no = after the column's name.", in_quotes(text))};
+    throw CLI::ValidationError{std::format("{} has no = after the column's name.", in_quotes(text))};
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
@@ -73,12 +71,12 @@ void add_schema_options(CLI::App& command, ReadOptions& options) {
   add_spelling_options(command, options);
   add_each(command, "--type", "COLUMN=KIND", "Read a column as number, date, category, ordered or yes/no",
            [&](const std::string& text) {
-             const auto [name, kind] = split_assignment("--type", text, text.rfind('='));
-             options.kinds[name] = parse_word("--type", kind_names, kind);
+             const auto [name, kind] = split_assignment(text, text.rfind('='));
+             options.kinds[name] = parse_word(kind_names, kind);
            });
   add_each(command, "--order", "COLUMN=A,B,C", "A column's categories from lowest to highest",
            [&](const std::string& text) {
-             const auto [name, labels] = split_assignment("--order", text, text.find('='));
+             const auto [name, labels] = split_assignment(text, text.find('='));
              for (const auto label : std::views::split(labels, ','))
                options.orders[name].emplace_back(label.begin(), label.end());
            });

@@ -61,6 +61,7 @@ Table read(const Request& request, const ReadOptions& options) {
 /// Reads the columns that the rules use, as the kinds that they had in training.
 Table read_for(const Request& request, const Model& model, bool with_targets) {
   ReadOptions options = request.reading;
+  std::ranges::copy(model.missing_spellings(), std::back_inserter(options.missing));
   std::vector<std::string> needed = model.inputs();
   for (const std::string& name : needed) {
     const Kind kind = model.column(name).kind;

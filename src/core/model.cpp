@@ -99,6 +99,12 @@ std::vector<std::string> Model::inputs() const {
   return names;
 }
 
+std::vector<std::string> Model::missing_spellings() const {
+  std::set<std::string> spellings;
+  for (const ColumnSpec& spec : schema) spellings.insert(spec.missing_spellings.begin(), spec.missing_spellings.end());
+  return {spellings.begin(), spellings.end()};
+}
+
 const ColumnSpec& Model::column(const std::string& name) const {
   const auto found = std::ranges::find(schema, name, &ColumnSpec::name);
   if (found == schema.end()) throw Error{"the model's schema has no column {}.", in_quotes(name)};

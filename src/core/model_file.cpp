@@ -23,6 +23,7 @@ void fields(auto& file, ColumnSpec& spec) {
   file.unless_default("labels", spec.labels);
   file.unless_default("set_aside", spec.set_aside);
   file.unless_default("has_missing", spec.has_missing);
+  file.unless_default("missing_spellings", spec.missing_spellings);
 }
 
 void fields(auto& file, Input& input) {

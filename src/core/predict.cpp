@@ -1,6 +1,7 @@
 #include "limpid/core/predict.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -45,6 +46,21 @@ void fill_chances(const Target& target, const Evaluator& evaluator, std::span<do
     for (std::size_t k = 0; k < outputs.size(); ++k) points[k] = outputs[k][i];
     chances_of(target, points, chances.subspan(i * target.classes.size(), target.classes.size()));
   }
+}
+
+/// Rules written by hand have no training table to vouch for their spelling.
+void note_absent_categories(const Model& model, const Column& column, Notes& notes) {
+  std::set<std::string> keys;
+  for (const std::string& label : column.spec.labels) keys.insert(category_key(label));
+  std::vector<std::string> absent;
+  for (const Unit& unit : model.network.units()) {
+    if (!unit.input || unit.input->column != column.spec.name) continue;
+    std::ranges::copy_if(unit.input->categories, std::back_inserter(absent),
+                         [&](const auto& named) { return keys.insert(category_key(named)).second; });
+  }
+  if (absent.empty() || column.size() < 2) return;
+  notes.push_back(std::format("The rules name {} in column {}, which no row has. {}", listed(absent),
+                              in_quotes(column.spec.name), suggestion(absent[0], column.spec.labels)));
 }
 
 }  // namespace
@@ -113,9 +129,12 @@ Table prediction_table(const Model& model, const Table& table, Chances chances) 
                         target.task == Task::numbers ? Kind::number : Kind::category, target.classes},
                        std::move(answers[t].numbers),
                        std::move(answers[t].classes)});
-    for (std::size_t k = 0; k < target.classes.size() && chances == Chances::with && target.has_chances(); ++k) {
-      Column& column =
-          columns.emplace_back(ColumnSpec{.name = std::format("chance of {}{}", target.classes[k], suffix)});
+    if (chances == Chances::without || !target.has_chances()) continue;
+    // By name, since the order of a model's classes can change when it is refitted or compiled.
+    std::map<std::string_view, std::size_t> classes;
+    for (const std::string& label : target.classes) classes.emplace(label, classes.size());
+    for (const auto& [label, k] : classes) {
+      Column& column = columns.emplace_back(ColumnSpec{.name = std::format("chance of {}{}", label, suffix)});
       for (Row row = 0; row < table.rows(); ++row)
         column.numbers.push_back(answers[t].chances[row * target.classes.size() + k]);
     }
@@ -135,7 +154,11 @@ Notes unfamiliar_cells(const Model& model, const Table& table) {
           "Column {} is missing in {}, but never was in training. There its tests fail and it adds no points.",
           in_quotes(name), counted(count, "row")));
     }
-    if (known.labels.empty() || column.numeric()) continue;
+    if (column.numeric()) continue;
+    if (known.labels.empty()) {
+      note_absent_categories(model, column, notes);
+      continue;
+    }
 
     std::set<std::string> keys;
     for (const std::string& label : known.labels) keys.insert(category_key(label));

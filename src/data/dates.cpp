@@ -55,14 +55,24 @@ std::optional<int> parse_time_of_day(std::string_view text) {
   const auto second = minute->separator == ":" ? take_part(text) : Part{};
   if (!second || hour->value > 23 || minute->value > 59 || second->value > 60) return std::nullopt;
   if (second->separator == ".") take_all(text, [](unsigned char c) { return std::isdigit(c) != 0; });
-  const std::string rest = folded(trimmed(text));
+  // The sign of an offset west of Greenwich has been taken for punctuation.
+  const bool west = second->separator.ends_with('-') || minute->separator.ends_with('-');
+  const std::string rest = (west ? "-" : "") + folded(trimmed(text));
   int hours = hour->value;
+  int minutes = minute->value;
   if (rest == "am" || rest == "pm") {
     hours = hours % 12 + (rest == "pm" ? 12 : 0);
-  } else if (!rest.empty() && rest != "z" && rest != "utc" && rest != "+00:00") {
+  } else if (rest.size() >= 3 && (rest[0] == '+' || rest[0] == '-')) {
+    std::string digits = rest.substr(1);
+    std::erase(digits, ':');
+    if ((digits.size() != 2 && digits.size() != 4) || digits.find_first_not_of("0123456789") != std::string::npos)
+      return std::nullopt;
+    const int offset = std::stoi(digits) * (digits.size() == 2 ? 100 : 1);
+    minutes -= (rest[0] == '+' ? 1 : -1) * (offset / 100 * 60 + offset % 100);
+  } else if (!rest.empty() && rest != "z" && rest != "utc") {
     return std::nullopt;
   }
-  return 3600 * hours + 60 * minute->value + second->value;
+  return 3600 * hours + 60 * minutes + second->value;
 }
 
 }  // namespace
@@ -95,7 +105,10 @@ std::optional<double> parse_date(std::string_view text, DateOrder order) {
   const auto date = std::chrono::year{year.value} / month.value / day.value;
   const std::optional<int> seconds = text.empty() ? 0 : parse_time_of_day(text);
   if (!date.ok() || !seconds) return std::nullopt;
-  return static_cast<double>(std::chrono::sys_days{date}.time_since_epoch().count()) + *seconds / seconds_a_day;
+  // An offset can move the time into the day before or after.
+  const auto time = std::chrono::sys_days{date} + std::chrono::seconds{*seconds};
+  const auto midnight = std::chrono::floor<std::chrono::days>(time);
+  return static_cast<double>(midnight.time_since_epoch().count()) + (time - midnight).count() / seconds_a_day;
 }
 
 std::optional<std::string> format_date(double days) {

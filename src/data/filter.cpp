@@ -57,8 +57,7 @@ double position_of(const Test& test) {
     return *number;
   }
   if (test.passes_less != test.passes_greater && spec.kind == Kind::category) {
-    throw Error{"the categories of column {} have no order. Filter with = or !=, or give an order with --order.",
-                in_quotes(spec.name)};
+    throw Error{"the categories of column {} have no order. Filter with = or !=.", in_quotes(spec.name)};
   }
   const auto label = std::ranges::find(spec.labels, category_key(test.value), category_key);
   if (label == spec.labels.end()) {

@@ -103,7 +103,8 @@ bool clash(const Feature& a, const Feature& b) {
   if (!a.is_condition() && !b.is_condition()) return a.shape == Shape::doublings || b.shape == Shape::doublings;
   if (a.shape != Shape::among || b.shape != Shape::among) return false;
   std::array<bool, 4> met{};
-  for (std::size_t code = 0; code < a.members.size(); ++code) met.at((a.members[code] ? 2 : 0) + (b.members[code] ? 1 : 0)) = true;
+  for (std::size_t code = 0; code < a.members.size(); ++code)
+    met.at((a.members[code] ? 2 : 0) + (b.members[code] ? 1 : 0)) = true;
   return std::ranges::count(met, true) == 4;
 }
 

@@ -43,7 +43,9 @@ struct Feature {
 [[nodiscard]] bool clash(const Feature& a, const Feature& b);
 
 /// Whether one condition may imply the other. The two ends of a range do not.
-[[nodiscard]] inline bool overlap(const Feature& a, const Feature& b) { return a.column == b.column && a.shape == b.shape; }
+[[nodiscard]] inline bool overlap(const Feature& a, const Feature& b) {
+  return a.column == b.column && a.shape == b.shape;
+}
 
 /// What choosing this feature from the others of its column is worth in nats: the gain that luck alone would show.
 [[nodiscard]] double charge_of(const Feature& feature, const Sample& sample);

@@ -8,6 +8,7 @@
 
 #include "calibrate.hpp"
 #include "choose.hpp"
+#include "limpid/core/predict.hpp"
 #include "limpid/data/split.hpp"
 #include "limpid/data/text.hpp"
 #include "record.hpp"
@@ -199,7 +200,16 @@ class Fitter {
 
   [[nodiscard]] Model finish(Model model, std::span<const HeldOut> held_out) const {
     calibrate(model, problem_, held_out);
-    record_training(model, whole_, measured_);
+    Measurements measured = measured_;
+    // A constant answer is its own baseline, however the folds broke their ties.
+    for (std::size_t t = 0; t < measured.estimates.size() && model.terms() == 0 && !options_.balance; ++t) {
+      const Target& target = model.targets[t];
+      measured.estimates[t].score = measured.estimates[t].baseline;
+      if (target.task == Task::numbers) continue;
+      measured.estimates[t].baseline_answer =
+          target.classes[predict(model, *whole_.table, std::span{whole_.rows}.first(1))[t].classes[0]];
+    }
+    record_training(model, whole_, std::move(measured));
     return model;
   }
 

@@ -105,7 +105,8 @@ class Round {
       for (const auto& [out, freed] : present) {
         if (near.slots[out] != candidate.rival && freed.terms != 1) continue;
         // A term that still does much beside the newcomer is not being replaced by it.
-        const double swap_gain = near.quadratic.swap_gain(candidate.index, out) + clash_between(candidate.slot, near.slots[out]);
+        const double swap_gain =
+            near.quadratic.swap_gain(candidate.index, out) + clash_between(candidate.slot, near.slots[out]);
         if (!may_add || gain - swap_gain < 3 * price + freed.charge + 0.3 * gain) consider(out, freed, swap_gain);
       }
     }

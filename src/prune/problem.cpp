@@ -133,7 +133,8 @@ void choose_inputs(Problem& problem, const FitOptions& options, Notes& notes) {
   }
   Notes reasons;
   for (const auto& [reason, names] : set_aside)
-    reasons.push_back(std::format("Set aside {}: {}.", listed(names), reason));
+    reasons.push_back(std::format("Set aside {}: {}.", listed(names),
+                                  names.size() == 1 ? reason : "each" + reason.substr(reason.find(' '))));
   if (problem.inputs.empty()) {
     throw Error{"there is no column to predict from. {}",
                 reasons.empty() ? "The table needs columns besides the target."

@@ -145,7 +145,9 @@ class Proposer {
       members.push_back(member.signal);
     members.push_back(shop_.leaf(place.narrows ? negated(std::move(feature), shop_.sample) : feature));
     const Feature& added = leaf_of({.signal = members.back()}).feature;
-    if (std::ranges::count_if(members, [&](const auto& member) { return overlap(leaf_of({.signal = member}).feature, added); }) > 1) return;
+    if (std::ranges::count_if(
+            members, [&](const auto& member) { return overlap(leaf_of({.signal = member}).feature, added); }) > 1)
+      return;
     const float quorum = (old.signal ? 1 : -plan_.nodes[old.node].bias) + (place.narrows ? 1 : 0);
     add_candidate(refined.node, {.node = add_gate(plan_, add_count(plan_, members), Activation::step, quorum)},
                   refined);
@@ -220,12 +222,15 @@ class Proposer {
         const Feature opposite = negated(feature, shop_.sample);
         const auto stands_alone = [&](Slot slot) {
           const Term& term = plan_.term(slot);
-          return slot.node == pair.node && term.signal && (leaf_of(term).feature == feature || leaf_of(term).feature == opposite);
+          return slot.node == pair.node && term.signal &&
+                 (leaf_of(term).feature == feature || leaf_of(term).feature == opposite);
         };
         if (std::ranges::none_of(conditions, stands_alone)) continue;
-        const std::array<std::shared_ptr<const Signal>, 2> other{members[kept].signal, shop_.leaf(negated(leaf_of(members[1 - kept]).feature, shop_.sample))};
+        const std::array<std::shared_ptr<const Signal>, 2> other{
+            members[kept].signal, shop_.leaf(negated(leaf_of(members[1 - kept]).feature, shop_.sample))};
         const std::array<std::shared_ptr<const Signal>, 2> mirrored{shop_.leaf(opposite), members[1 - kept].signal};
-        for (const auto& each : {other, mirrored}) add_candidate(pair.node, {.node = add_gate(plan_, add_count(plan_, each), Activation::step, quorum)}, pair);
+        for (const auto& each : {other, mirrored})
+          add_candidate(pair.node, {.node = add_gate(plan_, add_count(plan_, each), Activation::step, quorum)}, pair);
       }
     }
   }

@@ -14,7 +14,10 @@ namespace {
 /// Labels are kept only for the columns that the rules read, so that a shared model names no people or places it does
 /// not need.
 ColumnSpec trained_spec(const Column& column, const Rows& rows, bool used) {
-  ColumnSpec spec{.name = column.spec.name, .kind = column.spec.kind, .set_aside = column.spec.set_aside};
+  ColumnSpec spec{.name = column.spec.name,
+                  .kind = column.spec.kind,
+                  .set_aside = column.spec.set_aside,
+                  .missing_spellings = column.spec.missing_spellings};
   spec.has_missing = column.spec.has_missing && std::ranges::any_of(rows, [&](Row row) { return column.missing(row); });
   if (!used || column.numeric()) return spec;
   std::vector<bool> seen(column.missing_code() + 1);

@@ -62,7 +62,7 @@ std::vector<std::vector<Trial>> Run::try_sizes(std::span<const std::size_t> size
       if (Trial& trial = entry->second; is_new) {
         trial = {.model = to_model(shop, draft),
                  .rows = rows,
-                 .charge = draft.charge + shop.settings.noise * per_term * draft.terms};
+                 .charge = std::max(draft.charge, 0.0) + shop.settings.noise * per_term * draft.terms};
         trial.verdict = judge(*sample_.problem, trial.model, rows);
       }
       trials[family].push_back(entry->second);

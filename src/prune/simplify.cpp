@@ -10,8 +10,11 @@ using Shape = Feature::Shape;
 /// A hinge beside a slope on the same sum can face either way. This picks the way that leaves least to the slope.
 bool face_hinges(Plan& plan, std::size_t output) {
   for (Term& slope : plan.nodes[output].terms) {
-    for (Term& hinge : slope.signal || slope.cut || !is_sum(plan, slope.node) ? std::span<Term>{} : plan.nodes[output].terms) {
-      if (hinge.signal || hinge.cut || plan.nodes[hinge.node].activation != Activation::hinge || sum_behind(plan, hinge.node) != slope.node) continue;
+    for (Term& hinge :
+         slope.signal || slope.cut || !is_sum(plan, slope.node) ? std::span<Term>{} : plan.nodes[output].terms) {
+      if (hinge.signal || hinge.cut || plan.nodes[hinge.node].activation != Activation::hinge ||
+          sum_behind(plan, hinge.node) != slope.node)
+        continue;
       const float direction = plan.nodes[hinge.node].terms[0].weight;
       const float bias = plan.nodes[hinge.node].bias;
       if (std::abs(slope.weight + direction * hinge.weight) > std::abs(slope.weight) / 2 || slope.weight == 0) continue;

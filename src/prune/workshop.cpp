@@ -9,6 +9,23 @@ namespace {
 
 constexpr std::size_t most_cached_cells = std::size_t{1} << 23U;
 
+/// The engine has just run the plan.
+bool is_exact_logic(const Plan& plan, const Engine& engine) {
+  for (std::size_t head = 0, output = 0; head < engine.goal().heads.size(); ++head) {
+    if (engine.goal().heads[head].predicts_number()) return false;
+    for (const Floats& truth : engine.goal().heads[head].truth) {
+      if (!std::ranges::all_of(plan.nodes[output].terms,
+                               [&](const Term& term) { return term.cut || is_condition(plan, term); }))
+        return false;
+      const float* chances = engine.expected(output++);
+      for (std::size_t row = 0; row < engine.goal().rows; ++row) {
+        if (truth[row] != (chances[row] > 0.5F ? 1 : 0)) return false;
+      }
+    }
+  }
+  return true;
+}
+
 std::vector<Slot> movable_slots(const Engine& engine) {
   std::vector<Slot> slots;
   for (const std::size_t position : engine.movable()) slots.push_back(engine.slot(position));
@@ -52,7 +69,9 @@ Draft Workshop::refit(Plan plan, std::size_t iterations) {
                                         .damping = 0})
                           .loss;
   engine.store(plan);
-  const Extent extent = this->extent(plan);
+  Extent extent = this->extent(plan);
+  // Conditions that are right on every row need no weights, and leave no doubt that a slope could grade.
+  if (loss < constant_.loss / 2 && is_exact_logic(plan, engine)) extent.charge -= penalty_of(engine, penalty);
   return {std::move(plan), std::isfinite(loss) ? loss : std::numeric_limits<double>::infinity(), extent.charge,
           extent.terms};
 }
@@ -64,7 +83,8 @@ Extent Workshop::extent(const Plan& plan) const {
 }
 
 double Workshop::charge(const Plan& plan, Slot leaf) const {
-  return settings.noise * (leaf_of(plan.term(leaf)).charge + company_charge(plan.term(leaf), plan.nodes[leaf.node].terms, price(10)));
+  return settings.noise *
+         (leaf_of(plan.term(leaf)).charge + company_charge(plan.term(leaf), plan.nodes[leaf.node].terms, price(10)));
 }
 
 double Workshop::run(const Plan& plan) {

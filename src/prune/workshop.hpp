@@ -77,7 +77,9 @@ class Workshop {
   double run(const Plan& plan);
 
   /// A term's values, as of the latest `run`.
-  [[nodiscard]] const float* values(const Term& term) const { return term.signal ? term.signal->values.data() : engine.values(term.node); }
+  [[nodiscard]] const float* values(const Term& term) const {
+    return term.signal ? term.signal->values.data() : engine.values(term.node);
+  }
 
   /// Every weight starts held.
   [[nodiscard]] Neighbourhood neighbourhood(const Plan& plan);

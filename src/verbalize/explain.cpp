@@ -37,8 +37,7 @@ class Explainer {
       text += format_number(rounded(answers.numbers[0])) + ".\n\n";
       text += sum(target.growth ? "Points" : "The sum", network_[target.outputs[0]]);
       if (const auto& growth = target.growth) {
-        text += std::format("That is {}, doubled for every {} points, at most {}.\n", format_number(growth->base),
-                            format_number(growth->doubling), format_number(growth->most));
+        text += std::format("That is {}.\n", format_growth(*growth));
       }
       return text + definitions();
     }
@@ -198,6 +197,15 @@ std::string explain(const Model& model, const Table& table, Row row) {
   texts.reserve(answers.size());
   for (std::size_t target = 0; target < answers.size(); ++target)
     texts.push_back(explainer.explain(target, answers[target]));
+  std::vector<std::string> missing;
+  for (const std::string& input : model.inputs()) {
+    if (table.at(input).missing(row)) missing.push_back(format_name(input));
+  }
+  if (!missing.empty()) {
+    texts.push_back(std::format(
+        "The row lacks {}.\nA missing value adds no points, and chances do not allow for what it might have been.\n",
+        joined(missing, ", ")));
+  }
   return joined(texts, "\n");
 }
 

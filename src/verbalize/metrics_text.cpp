@@ -22,10 +22,15 @@ std::string class_metrics(const Metrics& metrics) {
     for (const std::size_t count : metrics.confusion[k]) row.push_back(std::to_string(count));
     row.push_back(metrics.rows_of_class(k) == 0 ? "-" : format_percent(metrics.recall(k), 1));
   }
-  return std::format("Right on {}. Always answering {} gets {}.\n\n{}", format_percent(metrics.score, 1),
+  const auto strangers = std::span{metrics.classes}.subspan(answers);
+  const std::string warning =
+      rows.size() > answers + 1
+          ? std::format("\nThe rules do not know {}, so those rows count as wrong.\n", listed(strangers))
+          : "";
+  return std::format("Right on {}. Always answering {} gets {}.\n\n{}{}", format_percent(metrics.score, 1),
                      in_quotes(metrics.classes[commonest]),
                      format_percent(static_cast<double>(metrics.rows_of_class(commonest)) / metrics.rows, 1),
-                     to_columns(rows));
+                     to_columns(rows), warning);
 }
 
 std::string number_metrics(const Metrics& metrics) {

@@ -49,6 +49,10 @@ double OperandParser::threshold(const Token& name) {
 
 UnitId OperandParser::gate(const Token& name, Activation activation, double direction) {
   Unit unit{.activation = activation, .links = {{.source = source(name), .weight = direction}}};
+  if (network_[unit.links[0].source].is_condition()) {
+    throw name.error(std::format("{} is a syndrome, not a number. If a column has that name, rename the syndrome.",
+                                 in_quotes(name.text)));
+  }
   const Token& value = tokens_.peek();
   if (activation == Activation::doublings) {
     unit.shape = threshold(name);

@@ -20,6 +20,7 @@ class Parser {
       throw tokens_.peek().error(
           "the rules give no answer. End with a line such as: x is \"yes\" if points >= 1, otherwise \"no\"");
     model_.schema = operands_.schema();
+    for (ColumnSpec& column : model_.schema) column.missing_spellings = missing_spellings_;
     validate(model_);
     return std::move(model_);
   }
@@ -48,6 +49,10 @@ class Parser {
     } else if (tokens_.accept("count")) {
       const Token& name = tokens_.expect_name();
       operands_.define(name, model_.network.add({.links = condition_block(first)}));
+    } else if (first.type == Token::Type::text) {
+      missing_spellings_.push_back(tokens_.take().text);
+      tokens_.expect("means missing");
+      tokens_.expect_end_of_line();
     } else if (tokens_.accept("column")) {
       operands_.note_column(tokens_.expect_name(), Kind::date);
       tokens_.expect("holds dates");
@@ -172,7 +177,8 @@ class Parser {
   }
 
   static std::size_t class_index(Target& target, const std::string& label) {
-    const std::size_t index = std::ranges::find(target.classes, label) - target.classes.begin();
+    const std::size_t index =
+        std::ranges::find(target.classes, category_key(label), category_key) - target.classes.begin();
     if (index == target.classes.size()) target.classes.push_back(label);
     return index;
   }
@@ -206,7 +212,8 @@ class Parser {
     Growth growth{.base = tokens_.expect_positive()};
     tokens_.expect(", doubled for every");
     growth.doubling = tokens_.expect_positive();
-    tokens_.expect("points , at most");
+    if (!tokens_.accept("point")) tokens_.expect("points");
+    tokens_.expect(", at most");
     growth.most = tokens_.expect_positive();
     return {.task = Task::numbers, .outputs = {take_points(name).unit}, .growth = growth};
   }
@@ -304,7 +311,7 @@ class Parser {
       }
       tokens_.expect("double every");
       stated.doubling = tokens_.expect_positive();
-      if (tokens_.accept("points")) tokens_.accept("of lead");
+      if (tokens_.accept("points") || tokens_.accept("point")) tokens_.accept("of lead");
       target.odds = stated;
     }
     tokens_.expect_end_of_line();
@@ -314,6 +321,7 @@ class Parser {
   Tokens tokens_;
   OperandParser operands_;
   std::vector<Points> points_;
+  std::vector<std::string> missing_spellings_;
 };
 
 }  // namespace

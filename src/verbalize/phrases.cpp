@@ -35,6 +35,13 @@ std::string format_name(std::string_view name) {
 
 std::string format_signed(double value) { return (value > 0 ? "+" : "") + format_number(value); }
 
+std::string format_points(double points) { return format_number(points) + (points == 1 ? " point" : " points"); }
+
+std::string format_growth(const Growth& growth) {
+  return std::format("{}, doubled for every {}, at most {}", format_number(growth.base), format_points(growth.doubling),
+                     format_number(growth.most));
+}
+
 Phrases::Phrases(const Model& model) : model_{&model}, network_{&model.network}, names_(model.network.units().size()) {
   const std::vector<UnitId> outputs = model.outputs();
   order_ = feeding_order(*network_, outputs);
@@ -65,9 +72,12 @@ Phrases::Phrases(const Model& model) : model_{&model}, network_{&model.network},
 
 bool Phrases::is_gate(const Unit& unit) const {
   if (unit.is_cell_unit()) return true;
-  return unit.links.size() == 1 && std::abs(unit.links[0].weight) == 1 &&
-         !(*network_)[unit.links[0].source].reads_number() &&
-         (is_step(unit.activation) || unit.activation == Activation::hinge);
+  if (unit.links.size() != 1 || std::abs(unit.links[0].weight) != 1) return false;
+  const Unit& source = (*network_)[unit.links[0].source];
+  // The only test of a condition is "not".
+  if (source.is_condition())
+    return unit.activation == Activation::strict_step && unit.links[0].weight < 0 && unit.bias == 1;
+  return !source.reads_number() && (is_step(unit.activation) || unit.activation == Activation::hinge);
 }
 
 bool Phrases::adds_up_conditions(const Unit& unit) const {
@@ -135,7 +145,7 @@ std::string Phrases::gate_phrase(const Unit& unit) const {
                                           : std::format("({} - {})", name, value);
   }
   const bool strict = unit.activation == Activation::strict_step;
-  if (source.is_condition() && strict && !rises && at == 1) return "not " + name;
+  if (source.is_condition()) return "not " + name;
   return std::format("{} {}{} {}{}", name, rises ? '>' : '<', strict ? "" : "=", value,
                      unit.if_missing == 1 ? " or missing" : "");
 }

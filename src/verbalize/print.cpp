@@ -80,6 +80,8 @@ class Printer {
     for (const std::string& column : phrases_.undeclared_dates()) {
       paragraphs.back().push_back({std::format("column {} holds dates", format_name(column))});
     }
+    for (const std::string& spelling : model_.missing_spellings())
+      paragraphs.back().push_back({in_quotes(spelling) + " means missing"});
     for (const UnitId id : phrases_.defined()) paragraphs.push_back(definition(network_[id]));
     for (const Target& target : model_.targets) std::ranges::move(section(target), std::back_inserter(paragraphs));
     paragraphs.push_back(missing_values());
@@ -100,8 +102,8 @@ class Printer {
     const auto& measured = model_.measured;
     const std::string columns = measured ? std::format("{} of {}", used, counted(measured->columns_offered, "column"))
                                          : counted(used, "column");
-    Paragraph lines{{.comment = std::format("{}, from {}, in {}", joined(names, " and "), columns,
-                                            counted(model_.terms(), "term"))}};
+    Paragraph lines{
+        {.comment = std::format("{}, from {}, in {}", joined(names, ", "), columns, counted(model_.terms(), "term"))}};
     if (!measured) return lines;
     if (measured->estimates.empty()) lines.push_back({.comment = "Not measured on unseen rows."});
     for (std::size_t t = 0; t < measured->estimates.size(); ++t) {
@@ -213,10 +215,14 @@ class Printer {
         least = -(most = std::numeric_limits<double>::infinity());
       }
     }
+    const bool whole =
+        std::isfinite(least) && output.bias == std::floor(output.bias) &&
+        std::ranges::all_of(output.links, [](const Link& link) { return link.weight == std::floor(link.weight); });
     std::set<double> totals;
+    for (int step = 0; whole && most - least <= 8 && step <= most - least; ++step) totals.insert(least + step);
     for (const double doublings : {-5.0, -3.0, -1.5, 0.0, 1.5, 3.0, 5.0}) {
-      const double total =
-          round_to_power(odds.even_at + doublings * odds.doubling, std::min(0, leading_power(8 * odds.doubling)));
+      const double total = round_to_power(odds.even_at + doublings * odds.doubling,
+                                          whole ? 0 : std::min(0, leading_power(8 * odds.doubling)));
       totals.insert(std::clamp(total, least, most));
     }
     Paragraph lines{{.comment = "points"}, {.comment = "chance"}};
@@ -246,7 +252,7 @@ class Printer {
   [[nodiscard]] static Paragraph contest_decision(const Target& target) {
     Paragraph lines{{format_name(target.name) + " is the one with the most points", "a tie goes to the first"}};
     if (const auto& odds = target.odds) {
-      lines.push_back({std::format("the odds double every {} points of lead", format_number(odds->doubling))});
+      lines.push_back({std::format("the odds double every {} of lead", format_points(odds->doubling))});
       for (std::size_t k = 0; k < odds->factors.size(); ++k) {
         lines.push_back({std::format("the odds of {} count {} times", in_quotes(target.classes[k]),
                                      format_number(odds->factors[k]))});
@@ -259,9 +265,7 @@ class Printer {
     const std::string name = format_name(target.name);
     const Unit& first = network_[target.outputs[0]];
     if (const auto& growth = target.growth) {
-      return {sum_block("points:", first),
-              {{std::format("{} is {}, doubled for every {} points, at most {}", name, format_number(growth->base),
-                            format_number(growth->doubling), format_number(growth->most))}}};
+      return {sum_block("points:", first), {{name + " is " + format_growth(*growth)}}};
     }
     if (target.task == Task::numbers) return {sum_block(name + " is the sum of:", first)};
     if (const auto list = if_then_list(network_, target); list && !target.odds) return {rule_list(target, *list)};

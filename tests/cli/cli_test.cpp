@@ -90,6 +90,23 @@ TEST_CASE("predict needs only the columns that the rules use, and reports unseen
   CHECK_THAT(outcome.errors, says("not seen in training in 2 rows: \"t9\"") && says("missing in 1 row"));
 }
 
+TEST_CASE("a declared spelling of a missing value travels with the model and its text", "[cli]") {
+  const Shell shell;
+  shell.write("train.csv", "x,y\n1,2\n2,4\n3,6\n-999,6\n4,8\n5,10\n3,6\n1,2\n5,10\n");
+  shell.write("new.csv", "x\n-999.0\n4\n");
+  CHECK(shell.output_of("limpid fit train.csv -t y --task numbers --missing -999 -o m.limpid >rules; limpid compile "
+                        "rules -o c.limpid\n"
+                        "limpid predict m.limpid new.csv; limpid predict c.limpid new.csv") ==
+        "prediction\n6\n8\nprediction\n6\n8\n");
+}
+
+TEST_CASE("a mistyped category in written rules is pointed out", "[cli]") {
+  const Shell shell;
+  shell.write("rules", "if island is \"Draem\" then y is \"a\"\notherwise y is \"b\"\n");
+  CHECK_THAT(shell.run("limpid compile rules -o m.limpid; limpid predict m.limpid examples/penguins.csv").errors,
+             says("Did you mean \"Dream\"?"));
+}
+
 TEST_CASE("evaluate keeps seen and unseen rows apart", "[cli]") {
   const Shell shell;
   const std::string text = shell.output_of(

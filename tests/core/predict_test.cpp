@@ -47,10 +47,10 @@ TEST_CASE("a tie goes to the class listed first, and chances follow the stated o
   const std::string rules =
       "points for \"b\":\n +1 per x\npoints for \"a\":\n +2 always\npoints for \"c\":\n 0 always\n"
       "y is the one with the most points\nthe odds double every 2 points of lead\n";
-  CHECK(answers(rules, "x\n2\n", Chances::with) == "prediction,chance of b,chance of a,chance of c\nb,0.4,0.4,0.2\n");
+  CHECK(answers(rules, "x\n2\n", Chances::with) == "prediction,chance of a,chance of b,chance of c\nb,0.4,0.4,0.2\n");
   CHECK(answers("points:\n +1 per x\ny is \"p\" if points >= 9, otherwise \"q\"\nthe odds are even at 3 points and "
                 "double every 0.5\n",
-                "x\n4\n", Chances::with) == "prediction,chance of q,chance of p\nq,0.19999999999999996,0.8\n");
+                "x\n4\n", Chances::with) == "prediction,chance of p,chance of q\nq,0.8,0.19999999999999996\n");
 }
 
 TEST_CASE("the first rule of a list that holds decides", "[core]") {

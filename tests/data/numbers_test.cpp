@@ -36,6 +36,8 @@ TEST_CASE("dates count days from 1970 in all their usual spellings", "[data]") {
   CHECK(parse_date("03/01/2020", DateOrder::month_first) == 18'322);
   CHECK(parse_date("2020-03-01T18:00:00Z") == 18'322.75);
   CHECK(parse_date("2020-03-01 6:00 PM") == 18'322.75);
+  for (const char* text : {"2020-03-02T01:30:00+07:30", "2020-03-01 13:00-05", "2020-03-01T13:00:00.250-0500"})
+    CHECK(parse_date(text) == 18'322.75);
   CHECK(format_date(-1) == "1969-12-31");
   for (const char* text : {"2021-02-29", "1.2.3", "10-20-30", "March", "2020"}) CHECK_FALSE(parse_date(text));
 }

@@ -47,6 +47,8 @@ TEST_CASE("beside decimal commas a point separates thousands", "[data]") {
 TEST_CASE("an ambiguous file is refused with the option that settles it", "[data]") {
   CHECK_THROWS_WITH(from_csv("a,b\n\"1,234\",1\n"), says("row 1, column \"a\"") && says("--decimal"));
   CHECK(from_csv("a,b\n\"1,234\",1\n", {.decimal_mark = ','}).at("a").numbers[0] == 1.234);
+  CHECK_THROWS_WITH(from_csv("a,b\n5%,1\n0.05,2\n"), says("row 2") && says("other units"));
+  CHECK_THROWS_WITH(from_csv("a,b\n$5,1\n€5,2\n"), says("other units"));
   CHECK_THROWS_WITH(from_csv("a,b\n03/04/2020,1\n"), says("--dates"));
   CHECK(from_csv("a,b\n03/04/2020,1\n03/25/2020,2\n").at("a").text(0) == "2020-03-04");
 }

@@ -43,6 +43,13 @@ TEST_CASE("a planted rule is recovered exactly from noisy rows", "[prune]") {
                             [&](auto x, Random&) { return yes_if(rule(x)); })) == 1);
 }
 
+TEST_CASE("bands of one column print as thresholds, not as slopes", "[prune]") {
+  const Table table = Synthetic{.rows = 80, .columns = 1, .levels = 10}.classes([](auto x, Random&) {
+    return x[0] < 3 ? "low" : x[0] < 6 ? "middle" : "high";
+  });
+  CHECK_THAT(to_rule_text(fit_y(table)), says("in 2 terms") && says("x0 >= 6") && says("otherwise"));
+}
+
 TEST_CASE("the network finds a rule that no single column hints at", "[prune]") {
   const auto parity = [](auto x, Random&) { return yes_if(static_cast<int>(x[0] + x[1] + x[2]) % 2 == 1); };
   const Model model = fit_y(Synthetic{.rows = 400, .columns = 8, .levels = 2}.classes(parity));

@@ -85,6 +85,7 @@ TEST_CASE("a fault in rule text is reported with its line and column", "[verbali
        "line 3, column 9: no syndrome \"haevy\" is defined above. Did you mean \"heavy\"?"},
       {"syndrome s if at least 3 of:\n  a > 1\n  b > 1\n", "line 1, column 15: the syndrome has 2 conditions"},
       {"y is the sum of:\n  +1 per s\nscore s:\n  +1 per x\n", "line 3, column 7: \"s\" has been used as a column"},
+      {"syndrome age if a > 1\ny is the sum of:\n  +1 if age >= 50\n", "line 3, column 9: \"age\" is a syndrome"},
       {"h = tanh(1 + 2 * x\n", "line 1, column 9: this bracket is never closed"},
       {"points for \"a\":\n  +1 per x\n", "line 1, column 1: no statement turns these points into an answer"},
       {"if x > 1 then y is \"a\"\n", "line 2, column 1: expected 'else if' or 'otherwise'"},

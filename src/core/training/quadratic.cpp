@@ -19,12 +19,13 @@ std::vector<double> Expansion::newton_step(double damping) const {
   Eigen::Map<Eigen::VectorXd> solution(step.data(), size);
   Eigen::MatrixXd damped;
   // Rounding in single precision can leave the matrix just short of positive definite.
-  for (; damping < 1e12; damping *= 30) {
+  for (int attempt = 0; attempt < 12; ++attempt) {
     damped = Eigen::Map<const Eigen::MatrixXd>(curvature.data(), size, size);
     // The common part reins in weights that the loss hardly feels here, such as those of saturated units.
     const double common = damped.diagonal().cwiseAbs().sum() / (20.0 * size + 1) + 1e-6;
     damped.diagonal().array() += damping * (damped.diagonal().array().abs() + (damping > 1e-4 ? common : 1e-6));
     const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> factor{damped};
+    damping *= 30;
     if (factor.info() != Eigen::Success) continue;
     const Eigen::VectorXd solved = factor.solve(Eigen::VectorXd{-solution});
     solution = solved;

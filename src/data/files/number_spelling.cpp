@@ -19,16 +19,12 @@ bool strip_minus(std::string_view& text) {
 }
 
 void strip_unit(std::string_view& text) {
-  for (const std::string_view sign : {"%", "$", "€", "£", "¥", "₽", "₹"}) {
-    if (!strip_prefix(text, sign)) {
-      if (!text.ends_with(sign)) continue;
-      text.remove_suffix(sign.size());
-    }
-    text = trimmed(text);
-    for (const std::string_view thin_space : {"\u202f", "\u2009"}) {
-      if (text.ends_with(thin_space)) text.remove_suffix(thin_space.size());
-    }
-    return;
+  const std::string_view sign = unit_of(text);
+  if (sign.empty() || !(strip_prefix(text, sign) || text.ends_with(sign))) return;
+  if (text.ends_with(sign)) text.remove_suffix(sign.size());
+  text = trimmed(text);
+  for (const std::string_view thin_space : {"\u202f", "\u2009"}) {
+    if (text.ends_with(thin_space)) text.remove_suffix(thin_space.size());
   }
 }
 
@@ -37,6 +33,13 @@ std::size_t leading_digits(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view unit_of(std::string_view text) {
+  for (const std::string_view sign : {"%", "$", "€", "£", "¥", "₽", "₹"}) {
+    if (text.find(sign) != std::string_view::npos) return sign;
+  }
+  return "";
+}
 
 std::optional<double> parse_spelled_number(std::string_view text, char decimal_mark) {
   const bool bracketed = text.starts_with('(') && text.ends_with(')');

@@ -95,6 +95,7 @@ Table parse_table(std::string_view text, ReadOptions options, Notes& notes) {
                               : to_column(std::move(each), options, mark, notes));
   }
   for (Column& column : columns) {
+    column.spec.missing_spellings = options.missing;
     if (is_ignored(column.spec.name)) {
       column.spec.set_aside = "it is ignored on request";
     } else if (!options.kinds.contains(column.spec.name) && !options.only) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/inference.hpp"
@@ -18,7 +19,8 @@ bool means_missing(std::string_view spelling, bool among_numbers, const ReadOpti
                                                         "nil", "missing", "-",       "--",    "–",    "—",
                                                         ".",   "#div/0!", "#value!", "#null!"};
   return std::ranges::find(anywhere, spelling) != anywhere.end() ||
-         std::ranges::find(options.missing, spelling) != options.missing.end() ||
+         std::ranges::any_of(options.missing,
+                             [&](const auto& text) { return category_key(text) == category_key(spelling); }) ||
          (among_numbers && spelling.size() < 8 && std::ranges::find(in_numbers, folded(spelling)) != in_numbers.end());
 }
 
@@ -105,11 +107,24 @@ bool odd_cells_are_slips(const RawColumn& raw, const Reading& reading) {
   return reading.understood > 8 ? understood >= 4 * odd : odd <= 2 && understood >= 20 * odd;
 }
 
+/// A bare 0.05 beside 5% could be either, but a bare 5 beside $5 is in dollars.
+void require_one_unit(const RawColumn& raw, const Reading& reading) {
+  std::map<std::string_view, std::uint32_t> units;
+  for (std::uint32_t i = 0; i < raw.spellings.size(); ++i) {
+    if (std::islessgreater(reading.values[i], 0)) units.try_emplace(unit_of(raw.spellings[i]), i);
+  }
+  if (!units.contains("%")) units.erase("");
+  if (units.size() < 2) return;
+  throw Error{"{} is in other units than {}. Write the whole column in one unit.", place_of(raw, units.begin()->second),
+              in_quotes(raw.spellings[units.rbegin()->second])};
+}
+
 Column from_reading(const RawColumn& raw, const Reading& reading, Kind kind) {
   if (!reading.odd.empty()) {
     throw Error{"{} is not a {}. Correct the cell, or add --missing with that text to treat it as missing.",
                 place_of(raw, reading.odd.front()), kind_names[kind]};
   }
+  if (kind == Kind::number) require_one_unit(raw, reading);
   std::vector<double> numbers;
   numbers.reserve(raw.cells.size());
   for (const std::uint32_t cell : raw.cells) numbers.push_back(reading.values[cell]);
@@ -128,16 +143,15 @@ Column to_categories(RawColumn raw, const ReadOptions& options, Notes& notes) {
     std::ranges::copy_if(raw.spellings, std::back_inserter(merged),
                          [&](const auto& text) { return !text.empty() && !std::ranges::binary_search(labels, text); });
     notes.push_back(
-        std::format("In column {}, {} count as their commoner spellings.", in_quotes(raw.name), listed(merged)));
+        std::format("In column {}, spellings of one category are merged: {}.", in_quotes(raw.name), listed(merged)));
   }
   return column;
 }
 
 Column infer(RawColumn raw, const ReadOptions& options, std::optional<char> decimal_mark, Notes& notes) {
   if (std::ranges::any_of(raw.spellings, looks_like_code)) {
-    notes.push_back(
-        std::format("Column {} has leading zeros, so it is read as codes; --type NAME=number overrides that.",
-                    in_quotes(raw.name)));
+    notes.push_back(std::format("Column {} has leading zeros, so it is read as codes; --type {} overrides that.",
+                                in_quotes(raw.name), in_quotes(raw.name + "=number")));
     return to_categories(std::move(raw), options, notes);
   }
   for (const Kind kind : {Kind::number, Kind::date}) {

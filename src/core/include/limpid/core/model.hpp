@@ -116,6 +116,9 @@ struct Model {
   /// The columns that the answers depend on, in the order of first use.
   [[nodiscard]] std::vector<std::string> inputs() const;
 
+  /// Those of any column.
+  [[nodiscard]] std::vector<std::string> missing_spellings() const;
+
   /// Throws Error if the schema has no such column.
   [[nodiscard]] const ColumnSpec& column(const std::string& name) const;
 

@@ -8,7 +8,7 @@ namespace limpid {
 
 enum class DateOrder { day_first, month_first };
 
-/// Days since 1970-01-01, with the time of day as a fraction. `order` matters only to
+/// Days since 1970-01-01, with the time of day, in UTC if it has an offset, as a fraction. `order` matters only to
 /// spellings such as 03/04/2020; 2020-04-03, 03.04.2020 and 3 Apr 2020 have one meaning.
 [[nodiscard]] std::optional<double> parse_date(std::string_view text, DateOrder order = DateOrder::day_first);
 

@@ -25,6 +25,9 @@ struct ColumnSpec {
 
   bool has_missing = false;
 
+  /// Spellings, such as -999, that were declared to mean a missing value.
+  std::vector<std::string> missing_spellings;
+
   bool operator==(const ColumnSpec&) const = default;
 };
 

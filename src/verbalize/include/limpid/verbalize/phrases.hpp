@@ -15,6 +15,12 @@ namespace limpid {
 /// With its sign, as in a table of points.
 [[nodiscard]] std::string format_signed(double value);
 
+/// "1 point", "2.5 points".
+[[nodiscard]] std::string format_points(double points);
+
+/// The number that a growing target starts from, and how it grows.
+[[nodiscard]] std::string format_growth(const Growth& growth);
+
 /// The words for a model's units, shared by rule text, explanations and pictures. The model must outlive it.
 class Phrases {
  public:
