@@ -28,9 +28,9 @@ std::string composed(std::string_view text, bool fold_case) {
     return result;
   }
   UErrorCode status = U_ZERO_ERROR;
-  auto unicode = icu::UnicodeString::fromUTF8(text);
-  if (fold_case) unicode.foldCase();
-  return icu::Normalizer2::getNFCInstance(status)->normalize(unicode, status).toUTF8String(result);
+  const auto* form =
+      fold_case ? icu::Normalizer2::getNFKCCasefoldInstance(status) : icu::Normalizer2::getNFCInstance(status);
+  return form->normalize(icu::UnicodeString::fromUTF8(text), status).toUTF8String(result);
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {

@@ -110,7 +110,7 @@ class Cutter {
       for (std::size_t place = 0; place < members.size(); ++place) {
         const std::array columns{change.data(), members[place].signal->values.data()};
         float where_it_holds = 0;
-        kernels().cross({&columns[0], 1}, {&columns[1], 1}, change.size(), &where_it_holds, 1, false);
+        kernels().cross({columns.data(), 1}, {columns.data() + 1, 1}, change.size(), &where_it_holds, 1, false);
         const bool lowers = shifts[i].amount > 0;
         // Retraining wins back a good part of what a member's removal costs at the present weights.
         const double cost = 0.6 * (lowers ? everywhere - where_it_holds : where_it_holds) -

@@ -153,7 +153,7 @@ Draft cover(Workshop& shop, bool inverted) {
       terms += members.size();
     }
   }
-  return shop.keep(shop.refit(std::move(plan), 10));
+  return retune(shop, shop.keep(shop.refit(std::move(plan), 10)));
 }
 
 }  // namespace limpid

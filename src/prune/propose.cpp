@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "scan.hpp"
 
@@ -28,7 +29,8 @@ Bins bin_sum(const float* values, std::size_t rows, bool whole) {
   constexpr std::size_t most_bins = 12;
   Bins bins;
   if (whole) {
-    for (float knot = 1; knot <= *std::max_element(values, values + rows); ++knot) bins.knots.push_back(knot);
+    bins.knots.resize(*std::max_element(values, values + rows));
+    std::iota(bins.knots.begin(), bins.knots.end(), 1);
   } else {
     std::vector<float> sorted(values, values + std::min(rows, sampled));
     std::ranges::sort(sorted);
@@ -137,13 +139,13 @@ class Proposer {
     candidates_.push_back({{node, terms.size()}, rival});
   }
 
-  void add_refinement(const Place& place, Slot refined, Feature feature) {
+  void add_refinement(const Place& place, Slot refined, const Feature& feature) {
     const Term old = plan_.term(refined);
     std::vector<std::shared_ptr<const Signal>> members;
     if (old.signal) members.push_back(old.signal);
     for (const Term& member : old.signal ? std::span<const Term>{} : plan_.nodes[place.node].terms)
       members.push_back(member.signal);
-    members.push_back(shop_.leaf(place.narrows ? negated(std::move(feature), shop_.sample) : feature));
+    members.push_back(shop_.leaf(place.narrows ? negated(feature, shop_.sample) : feature));
     const Feature& added = leaf_of({.signal = members.back()}).feature;
     if (std::ranges::count_if(
             members, [&](const auto& member) { return overlap(leaf_of({.signal = member}).feature, added); }) > 1)
@@ -204,7 +206,7 @@ class Proposer {
       if (finding->axis >= shop_.sample.columns.size()) {
         add_use_of_sum(place.node, *finding);
       } else if (Feature feature = to_feature(*finding, shop_.sample, finding->axis); place.refined) {
-        add_refinement(place, *place.refined, std::move(feature));
+        add_refinement(place, *place.refined, feature);
       } else {
         add_candidate(place.node, {.signal = shop_.leaf(feature)});
       }

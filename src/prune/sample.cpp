@@ -77,7 +77,7 @@ void bin_numbers(SampleColumn& column, std::span<const std::uint32_t> counts) {
   };
   column.centre = round_between(column, quantile(0.4), quantile(0.6));
 
-  const double bins = std::clamp(std::sqrt(total), 8.0, 28.0);
+  const double bins = std::clamp(std::sqrt(total), 12.0, 28.0);
   column.starts = {0};
   if (values.size() <= bins) {
     for (std::uint32_t rank = 1; rank < values.size(); ++rank) column.starts.push_back(rank);

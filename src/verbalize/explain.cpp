@@ -1,6 +1,7 @@
 #include "limpid/verbalize/explain.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "limpid/core/evaluator.hpp"
@@ -138,12 +139,12 @@ class Explainer {
   /// Each named unit that the reasons mention, users before what they use.
   std::string definitions() {
     std::string text;
-    for (auto id = phrases_.defined().rbegin(); id != phrases_.defined().rend(); ++id) {
-      if (!mentioned_.contains(*id)) continue;
-      const Unit& unit = network_[*id];
-      const std::string name = phrases_.reference(*id);
-      const std::string state = !unit.is_condition() ? "is " + format_number(rounded(value(*id)))
-                                : value(*id) != 0    ? "holds"
+    for (const UnitId id : std::views::reverse(phrases_.defined())) {
+      if (!mentioned_.contains(id)) continue;
+      const Unit& unit = network_[id];
+      const std::string name = phrases_.reference(id);
+      const std::string state = !unit.is_condition() ? "is " + format_number(rounded(value(id)))
+                                : value(id) != 0     ? "holds"
                                                      : "does not hold";
       if (phrases_.quorum(unit) || phrases_.is_count(unit)) {
         Cells cells;
@@ -154,7 +155,7 @@ class Explainer {
       } else if (const auto& input = unit.input) {
         text += std::format("\n{} {}: {} is {}.\n", name, state, format_name(input->column),
                             spelled(input->column, table_.at(input->column).text(row_)));
-      } else if (const auto phrase = phrases_.in_place(*id)) {
+      } else if (const auto phrase = phrases_.in_place(id)) {
         text += std::format("\n{} {}. It means {}\n", name, state, with_facts(*phrase, unit.links[0].source));
       } else {
         const std::string how =

@@ -46,6 +46,7 @@ TEST_CASE("spellings of a word are one category, but short codes keep their case
   CHECK(category_key(" YES ") == category_key("yes"));
   CHECK(category_key("ПЕРМЬ") == category_key("Пермь"));
   CHECK(category_key("cafe\u0301") == category_key("caf\u00e9"));
+  CHECK(category_key("Ｐｅｒｍ") == category_key("Perm"));
   CHECK(category_key("1.0") == category_key("1"));
   CHECK(category_key("Aa") != category_key("AA"));
   CHECK(category_key("01") != category_key("1"));

@@ -33,7 +33,7 @@ TEST_CASE("a file as people save it gives the same table as a clean one", "[data
   const std::string saved = GENERATE(as<std::string>{}, "price;share;town\r\n1234,5;12;Perm\r\n0,25;;Omsk\r\n",
                                      "price;share;town\n1.234,5;12 %;Perm\n0,25;-;Omsk",
                                      "price\tshare\ttown\r1234.5\t12\tPerm\r0.25\tn/a\tOmsk\r",
-                                     "\xEF\xBB\xBFprice, share, town\n\"$1,234.50\", 12%, Perm \n\n0.25,,Omsk\n\n",
+                                     "\xEF\xBB\xBFprice, share, town\n\"$1,234.50\", 12%, Perm \n\n  \n0.25,,Omsk\n\n",
                                      "Prices of 2020,,,\n,,,\nprice,share,town,\n1234.5,12,Perm,\n.25,NaN,Omsk,\n",
                                      "sep=|\nprice|share|town\n1 234.5|12|Perm\n0.25||Omsk\n");
   CAPTURE(saved);

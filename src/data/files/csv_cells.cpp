@@ -27,6 +27,9 @@ arrow::csv::ParseOptions parse_options(char delimiter, bool skip_blank_lines) {
   options.delimiter = delimiter;
   options.newlines_in_values = true;
   options.ignore_empty_lines = skip_blank_lines;
+  options.invalid_row_handler = [](const arrow::csv::InvalidRow& row) {
+    return trimmed(row.text).empty() ? arrow::csv::InvalidRowResult::Skip : arrow::csv::InvalidRowResult::Error;
+  };
   return options;
 }
 
@@ -175,7 +178,8 @@ std::size_t CsvCells::line_of(const char* place) const {
 void CsvCells::refuse_ragged_row(std::string_view rest, std::size_t rows_before) const {
   for (std::size_t row = rows_before + 1; !rest.empty(); ++row) {
     const Record record = take_record(rest, delimiter_);
-    if (record.cells.size() == header_.size()) continue;
+    row -= trimmed(record.source).empty() ? 1 : 0;
+    if (record.cells.size() == header_.size() || trimmed(record.source).empty()) continue;
     throw Error{"line {} (row {}) has {}, but the header has {}. {}",
                 line_of(record.source.data()),
                 row,

@@ -10,7 +10,7 @@ namespace limpid {
 /// Without the spaces, tabs, line ends and no-break spaces around it.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 
-/// Composed and case-folded, in any script.
+/// Case-folded and in standard forms (NFKC), in any script.
 [[nodiscard]] std::string folded(std::string_view text);
 
 /// Labels with the same key are one category: `Yes` and `YES`, `1` and `1.0`. Codes of one or two
