@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 namespace limpid {
@@ -33,10 +34,10 @@ Engine::Engine(const Goal& goal, Units units)
 void Engine::load(const Plan& plan) {
   const std::vector<std::size_t> order = plan.order();
   nodes_.assign(plan.nodes.size(), {});
-  for (auto node = order.rbegin(); node != order.rend(); ++node) {
-    nodes_[*node].trainable |= *node < plan.outputs;
-    for (const Term& term : plan.nodes[*node].terms) {
-      if (!term.signal && !term.cut && nodes_[*node].trainable && !is_step(plan.nodes[term.node].activation))
+  for (const std::size_t node : std::views::reverse(order)) {
+    nodes_[node].trainable |= node < plan.outputs;
+    for (const Term& term : plan.nodes[node].terms) {
+      if (!term.signal && !term.cut && nodes_[node].trainable && !is_step(plan.nodes[term.node].activation))
         nodes_[term.node].trainable = true;
     }
   }
@@ -146,33 +147,33 @@ void Engine::seed_output(std::size_t output) {
 }
 
 void Engine::propagate(std::size_t offset, std::size_t rows) {
-  for (auto group = groups_.rbegin(); group != groups_.rend(); ++group) {
-    const std::size_t width = group->sources.size();
+  for (const Group& group : std::views::reverse(groups_)) {
+    const std::size_t width = group.sources.size();
     // Neighbours that were reached send their deltas back together, to neighbours that are in the same state.
-    for (std::size_t begin = 0; begin < group->nodes.size(); begin += sources_.size() + 1) {
+    for (std::size_t begin = 0; begin < group.nodes.size(); begin += sources_.size() + 1) {
       sources_.clear();
-      for (std::size_t i = begin; i < group->nodes.size() && reached_[group->nodes[i]]; ++i) {
-        const std::size_t node = group->nodes[i];
+      for (std::size_t i = begin; i < group.nodes.size() && reached_[group.nodes[i]]; ++i) {
+        const std::size_t node = group.nodes[i];
         kernels_->apply_slope(nodes_[node].activation, nodes_[node].shape, values(node) + offset, deltas(node) + offset,
                               rows);
         sources_.push_back(deltas(node) + offset);
       }
       if (sources_.empty()) continue;
       const auto takes_deltas = [&](std::size_t place) {
-        return place < width && group->sources[place].signal == nullptr && nodes_[group->sources[place].node].trainable;
+        return place < width && group.sources[place].signal == nullptr && nodes_[group.sources[place].node].trainable;
       };
       for (std::size_t place = 1; place < width;) {
         if (!takes_deltas(place)) {
           ++place;
           continue;
         }
-        const float* weights = &weights_[group->first_weight + begin * width + place];
-        const bool add = reached_[group->sources[place].node];
+        const float* weights = &weights_[group.first_weight + begin * width + place];
+        const bool add = reached_[group.sources[place].node];
         sinks_.clear();
         do {
-          reached_[group->sources[place].node] = true;
-          sinks_.push_back(deltas(group->sources[place++].node) + offset);
-        } while (!add && takes_deltas(place) && !reached_[group->sources[place].node]);
+          reached_[group.sources[place].node] = true;
+          sinks_.push_back(deltas(group.sources[place++].node) + offset);
+        } while (!add && takes_deltas(place) && !reached_[group.sources[place].node]);
         kernels_->combine({sources_.data(), sources_.size()}, {weights, 1, width}, {sinks_.data(), sinks_.size()}, rows,
                           add);
       }

@@ -165,13 +165,13 @@ CsvCells::CsvCells(std::string_view text) : text_{text} {
   delimiter_ = best.delimiter;
   header_ = std::move(best.header.cells);
   const std::string_view source = best.header.source;
-  lines_above_header_ = line_of(source.data()) - 1;
+  lines_above_header_ = line_of(source) - 1;
   body_ = text.substr(source.data() + source.size() - text.data());
   body_ = body_.substr(0, body_.find_last_not_of(" \r\n\x1a") + 1);
 }
 
-std::size_t CsvCells::line_of(const char* place) const {
-  const std::string_view before{text_.data(), place};
+std::size_t CsvCells::line_of(std::string_view place) const {
+  const std::string_view before = text_.substr(0, place.begin() - text_.begin());
   return 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
 }
 
@@ -181,7 +181,7 @@ void CsvCells::refuse_ragged_row(std::string_view rest, std::size_t rows_before)
     row -= trimmed(record.source).empty() ? 1 : 0;
     if (record.cells.size() == header_.size() || trimmed(record.source).empty()) continue;
     throw Error{"line {} (row {}) has {}, but the header has {}. {}",
-                line_of(record.source.data()),
+                line_of(record.source),
                 row,
                 counted(record.cells.size(), "cell"),
                 header_.size(),

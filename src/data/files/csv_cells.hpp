@@ -36,7 +36,7 @@ class CsvCells {
 
  private:
   [[noreturn]] void refuse_ragged_row(std::string_view rest, std::size_t rows_before) const;
-  [[nodiscard]] std::size_t line_of(const char* place) const;
+  [[nodiscard]] std::size_t line_of(std::string_view place) const;
 
   std::string_view text_;
   std::string_view body_;
