@@ -181,7 +181,7 @@ Draft contrast(Workshop& shop, Draft draft, std::size_t terms) {
     Cutter cutter{shop, draft};
     Draft smaller = step > 1 ? Cutter{cutter}.batch(draft.terms - step) : Draft{};
     // A batch that costs a good share of what the draft knows has probably cut something vital.
-    if (smaller.cost() - draft.cost() > 0.1 * (shop.path.within(0).cost() - draft.cost()) + 5)
+    if (smaller.cost() - draft.cost() > 0.1 * (shop.constant().cost() - draft.cost()) + 5)
       smaller = cutter.best_single(tries);
     draft = shop.keep(std::move(smaller));
   }

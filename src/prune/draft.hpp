@@ -79,8 +79,7 @@ class Path {
   void merge(const Path& other);
 
   /// The best with at most this many terms, when each costs `price`. Some draft without terms must have been offered.
-  /// By default, a term that gains less than a quarter of a nat does nothing but lengthen the text.
-  [[nodiscard]] const Draft& within(std::size_t terms, double price = 0.25) const;
+  [[nodiscard]] const Draft& within(std::size_t terms, double price) const;
 
  private:
   std::vector<Draft> by_terms_;

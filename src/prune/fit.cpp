@@ -21,6 +21,9 @@ namespace {
 /// Enough to place a threshold on any of a thousand values, even where few rows depend on it.
 constexpr std::size_t most_rows_tuned = 250'000;
 
+/// With more classes than this the search is one effort lower, since each step costs their square and more.
+constexpr std::size_t most_classes_in_depth = 20;
+
 /// What each effort spends.
 struct Budget {
   /// Larger tables are searched on this many rows; the chosen rules are then tuned on more.
@@ -36,11 +39,16 @@ Budget budget_for(Effort effort) {
   return budgets.at(static_cast<std::size_t>(effort));
 }
 
-Settings settings_for(const Problem& problem, const FitOptions& options, const Work& work) {
-  std::size_t outputs = 0;
+/// One for a number or two classes, and one more for each further class.
+std::size_t count_distinctions(const Problem& problem) {
+  std::size_t count = 0;
   for (const TargetColumn& target : problem.targets)
-    outputs += std::max<std::size_t>(target.column.spec.labels.size(), 2) - 1;
-  const std::size_t natural = std::clamp<std::size_t>(9 * outputs, 40, 200);
+    count += std::max<std::size_t>(target.column.spec.labels.size(), 2) - 1;
+  return count;
+}
+
+Settings settings_for(const Problem& problem, const FitOptions& options, const Work& work) {
+  const std::size_t natural = std::clamp<std::size_t>(9 * count_distinctions(problem), 40, 200);
   return {.form = options.form,
           .effort = options.effort,
           .without = options.without,
@@ -110,7 +118,7 @@ class Fitter {
     for (const Fold& fold : folds_)
       held_out.push_back({&fold[choice.family][choice.size].model, fold[choice.family][choice.size].rows});
     const bool tunes = problem_.rows.size() < whole_.rows.size() && !work_.stop.stop_requested();
-    return finish(tunes ? run.tuned_model(run.path(choice.family).within(ladder_[choice.size]),
+    return finish(tunes ? run.tuned_model(run.within(choice.family, ladder_[choice.size]),
                                           thinned(whole_, most_rows_tuned, options_.seed))
                         : on_all_rows_[choice.family][choice.size].model,
                   held_out);
@@ -122,7 +130,8 @@ class Fitter {
 
   void run_all() {
     const std::vector<RankedColumn> ranked = rank_columns(problem_);
-    const bool taught = problem_.rows.size() <= committee_for(options_.effort).most_rows && settings_.has(Stage::train);
+    const bool taught =
+        problem_.rows.size() <= committee_for(settings_.effort).most_rows && settings_.has(Stage::train);
     std::mutex mutex;
     double done = 0;
     const auto advance = [&](double share) {
@@ -231,7 +240,10 @@ class Fitter {
 FitResult fit(const Table& table, const FitOptions& options, const Work& work) {
   FitResult result;
   const Problem problem = pose_problem(table, options, result.notes);
-  with_threads(work.threads, [&] { result.model = Fitter{problem, options, work}.fit(result.notes); });
+  FitOptions affordable = options;
+  if (count_distinctions(problem) >= most_classes_in_depth)
+    affordable.effort = options.effort == Effort::thorough ? Effort::normal : Effort::quick;
+  with_threads(work.threads, [&] { result.model = Fitter{problem, affordable, work}.fit(result.notes); });
   note_rare_classes(result.model, problem, result.notes);
   if (work.progress) work.progress(1);
   return result;

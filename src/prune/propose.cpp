@@ -11,6 +11,10 @@ namespace {
 
 using Shape = Feature::Shape;
 
+/// A wider table is scanned whole only now and then, to find the columns worth scanning in between.
+constexpr std::size_t columns_in_view = 200;
+constexpr std::size_t turns_between_full_scans = 6;
+
 /// What a finding at a site would do to the plan.
 struct Place {
   /// The output or weighted sum that gets a term, or the count that gets a member.
@@ -61,10 +65,13 @@ class Proposer {
   std::vector<Candidate> propose(std::size_t turn) && {
     shop_.run(plan_);
     const std::vector<Slot> conditions = output_conditions(plan_);
-    list_axes();
+    const bool looks_everywhere = turn % turns_between_full_scans == 0 || shop_.promising_columns.empty();
+    list_axes(looks_everywhere);
     list_open_sites();
     if (shop_.settings.form != Form::formula) list_member_sites(conditions, turn);
-    shortlist(scan(sites_, axes_, shop_.sample.rows.size()));
+    std::vector<Finding> findings = scan(sites_, axes_, shop_.sample.rows.size());
+    if (looks_everywhere) note_promising_columns(findings);
+    shortlist(std::move(findings));
     if (shop_.settings.has(Stage::polish)) {
       add_variants(turn);
       add_inside_out(conditions);
@@ -73,8 +80,22 @@ class Proposer {
   }
 
  private:
-  void list_axes() {
-    for (const SampleColumn& column : shop_.sample.columns) axes_.push_back({&column.bins, &column});
+  void note_promising_columns(std::span<const Finding> findings) {
+    std::vector<float> gains(shop_.sample.columns.size());
+    if (gains.size() <= columns_in_view) return;
+    for (const Finding& finding : findings) {
+      if (finding.axis < gains.size()) gains[finding.axis] = std::max(gains[finding.axis], finding.gain);
+    }
+    std::vector<float> sorted = gains;
+    std::ranges::nth_element(sorted, sorted.begin() + columns_in_view, std::greater{});
+    shop_.promising_columns.clear();
+    for (const float gain : gains) shop_.promising_columns.push_back(gain > sorted[columns_in_view]);
+  }
+
+  void list_axes(bool all_columns) {
+    for (const SampleColumn& column : shop_.sample.columns) {
+      axes_.push_back({all_columns || shop_.promising_columns[axes_.size()] ? &column.bins : nullptr, &column});
+    }
     for (std::size_t node = plan_.outputs; node < plan_.nodes.size() && shop_.settings.form != Form::formula; ++node) {
       if (!is_sum(plan_, node)) continue;
       sums_.push_back(node);
@@ -192,7 +213,7 @@ class Proposer {
 
     // Each kind has its own quota, because their estimates err differently: a slope's is much too low
     // where the draft has columns like it.
-    const std::size_t quota = 6 + terms_ / 6 + plan_.outputs / 2;
+    const std::size_t quota = 6 + terms_ / 6 + std::min<std::size_t>(plan_.outputs / 2, 12);
     std::array<std::size_t, 4> taken{};
     std::vector<std::size_t> taken_at_site(sites_.size());
     for (const Finding* finding : ranked) {

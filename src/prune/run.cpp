@@ -36,7 +36,8 @@ void Run::search(bool also_taught, const std::function<void(double)>& advance) {
     if (is_taught) taught_goal_ = taught_goal(sample_, settings_, seed);
     Workshop shop = workshop(is_taught ? taught : any);
     limpid::search(shop, is_taught ? Start::nothing : starts[index], seed);
-    if (is_taught && settings_.effort == Effort::thorough) limpid::search(shop, starts.back(), seed);
+    if (is_taught && settings_.effort == Effort::thorough)
+      limpid::search(shop, starts[std::min<std::size_t>(2, starts.size() - 1)], seed);
     found[index] = std::move(shop.path);
     advance(1.0 / found.size());
   });
@@ -50,25 +51,36 @@ void Run::search(bool also_taught, const std::function<void(double)>& advance) {
 }
 
 std::vector<std::vector<Trial>> Run::try_sizes(std::span<const std::size_t> sizes, std::span<const Row> rows) const {
-  std::vector<std::vector<Trial>> trials(paths_.size());
-  const double per_term = settings_.form == Form::logic ? 0.7 : 2;
   // Sizes and families share many drafts, which their costs identify.
-  std::map<std::pair<double, std::size_t>, Trial> tried;
+  std::map<double, std::size_t> places;
+  std::vector<std::pair<std::size_t, const Draft*>> drafts;
   for (std::size_t family = 0; family < paths_.size(); ++family) {
-    Workshop shop = workshop(family);
     for (const std::size_t size : sizes) {
-      const Draft& draft = paths_[family].within(size, 0.25 * shop.settings.noise);
-      const auto [entry, is_new] = tried.try_emplace({draft.cost(), draft.terms});
-      if (Trial& trial = entry->second; is_new) {
-        trial = {.model = to_model(shop, draft),
-                 .rows = rows,
-                 .charge = std::max(draft.charge, 0.0) + shop.settings.noise * per_term * draft.terms};
-        trial.verdict = judge(*sample_.problem, trial.model, rows);
-      }
-      trials[family].push_back(entry->second);
+      const Draft& draft = within(family, size);
+      if (places.try_emplace(draft.cost(), drafts.size()).second) drafts.emplace_back(family, &draft);
     }
   }
+  const double per_term = settings_.form == Form::logic ? 0.7 : 2;
+  std::vector<Trial> distinct(drafts.size());
+  parallel_for(drafts.size(), [&](std::size_t i) {
+    const auto [family, draft] = drafts[i];
+    Workshop shop = workshop(family);
+    distinct[i] = {.model = to_model(shop, *draft),
+                   .rows = rows,
+                   .charge = std::max(draft->charge, 0.0) + shop.settings.noise * per_term * draft->terms};
+    distinct[i].verdict = judge(*sample_.problem, distinct[i].model, rows);
+  });
+
+  std::vector<std::vector<Trial>> trials(paths_.size());
+  for (std::size_t family = 0; family < paths_.size(); ++family) {
+    for (const std::size_t size : sizes) trials[family].push_back(distinct[places.at(within(family, size).cost())]);
+  }
   return trials;
+}
+
+const Draft& Run::within(std::size_t family, std::size_t terms) const {
+  // A term that gains less than a quarter of a nat does nothing but lengthen the text.
+  return paths_[family].within(terms, 0.25 * (family == taught ? committee_for(settings_.effort).noise : 1));
 }
 
 Model Run::model(const Draft& draft) const {
@@ -88,7 +100,7 @@ Model Run::tuned_model(const Draft& draft, const Problem& whole) const {
   Problem narrow = whole;
   narrow.inputs.clear();
   for (const std::size_t column : columns) narrow.inputs.push_back(whole.inputs[column]);
-  Sample sample{narrow, rank_columns(narrow), narrow.rows, seed_};
+  Sample sample{narrow, rank_columns(narrow), narrow.rows, std::nullopt};
   for (std::size_t t = 0; t < narrow.targets.size(); ++t) {
     const Column& column = narrow.targets[t].column;
     const auto is_negative = [&](Row row) { return column.numbers[row] < 0; };

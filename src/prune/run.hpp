@@ -30,7 +30,7 @@ class Run {
   /// False if the search was stopped. Its paths are still sound.
   [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] const Path& best_path() const { return paths_[any]; }
-  [[nodiscard]] const Path& path(std::size_t family) const { return paths_[family]; }
+  [[nodiscard]] const Draft& within(std::size_t family, std::size_t terms) const;
 
   /// See `Family::handicap`.
   [[nodiscard]] double handicap(std::size_t family) const;
@@ -41,7 +41,7 @@ class Run {
 
   [[nodiscard]] Model model(const Draft& draft) const;
 
-  /// A model after tuning thresholds and weights on all rows of `whole`, of which this run saw only some.
+  /// A model after tuning thresholds and weights on the rows of `whole`, which has more than this run saw.
   [[nodiscard]] Model tuned_model(const Draft& draft, const Problem& whole) const;
 
  private:

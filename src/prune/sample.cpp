@@ -228,12 +228,13 @@ std::uint32_t SampleColumn::rank_of(double value) const {
   return std::ranges::lower_bound(values, value) - values.begin();
 }
 
-Sample::Sample(const Problem& posed, std::span<const RankedColumn> ranked, Rows chosen, std::uint64_t seed)
+Sample::Sample(const Problem& posed, std::span<const RankedColumn> ranked, Rows chosen,
+               std::optional<std::uint64_t> seed)
     : problem{&posed}, rows{std::move(chosen)}, columns(ranked.size()), goal{.rows = rows.size()} {
   std::vector<std::uint32_t> positions;
   auto next = posed.rows.begin();
   for (const Row row : rows) positions.push_back((next = std::find(next, posed.rows.end(), row)) - posed.rows.begin());
-  Random{seed}.shuffle(positions);
+  if (seed) Random{*seed}.shuffle(positions);
   std::ranges::transform(positions, rows.begin(), [&](std::uint32_t position) { return posed.rows[position]; });
   parallel_for(columns.size(), [&](std::size_t i) { columns[i] = sample_column(ranked[i], positions, posed.form); });
 

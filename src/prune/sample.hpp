@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -81,9 +82,9 @@ struct SampleColumn : RankedColumn {
 /// The roundest number or, for dates, a whole day from `low` to `high`.
 [[nodiscard]] double round_between(const SampleColumn& column, double low, double high);
 
-/// The rows that one search learns from, shuffled. Everything in it comes from those rows alone.
+/// The rows that one search learns from, shuffled if there is a seed. Everything in it comes from those rows alone.
 struct Sample {
-  Sample(const Problem& posed, std::span<const RankedColumn> ranked, Rows chosen, std::uint64_t seed);
+  Sample(const Problem& posed, std::span<const RankedColumn> ranked, Rows chosen, std::optional<std::uint64_t> seed);
 
   const Problem* problem;
   Rows rows;

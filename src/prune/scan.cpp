@@ -256,8 +256,8 @@ std::vector<Finding> scan(std::span<const Site> sites, std::span<const Axis> axe
     const std::size_t quads = (batch.size() + lanes - 1) / lanes;
     const std::vector<Sums> totals = interleave(batch, quads, rows, by_row);
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+      if (axes[axis].bins == nullptr || axes[axis].bins->rows.empty()) continue;
       const Bins& bins = *axes[axis].bins;
-      if (bins.rows.empty()) continue;
       histogram.assign((bins.count + 1) * quads, {});
       kernels().histogram(bins.rows.data(), bins.bins.data(), bins.rows.size(),
                           reinterpret_cast<const float*>(by_row.data()), 2 * lanes * quads,

@@ -35,6 +35,7 @@ struct Finding {
 
 /// Something to look for terms on: a column, or a sum in the draft.
 struct Axis {
+  /// Null if the axis is to be passed over.
   const Bins* bins = nullptr;
 
   /// Null for a sum.

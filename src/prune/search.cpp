@@ -18,7 +18,7 @@ void descend(Workshop& shop, Draft draft) {
   while (draft.terms > 0 && !shop.stopped() && shop.settings.has(Stage::contrast)) {
     const std::size_t terms = draft.terms * descent;
     draft = contrast(shop, std::move(draft), terms);
-    const Draft& known = shop.path.within(terms);
+    const Draft& known = shop.path.within(terms, 0.25);
     if (known.cost() < draft.cost()) draft = known;
     if (draft.terms > 0 && shop.settings.has(Stage::polish) && shop.settings.effort != Effort::quick)
       draft = regrow(shop, std::move(draft), terms);
@@ -69,12 +69,12 @@ std::vector<Start> starts_for(const Sample& sample, const Settings& settings) {
   const bool hardens = trains && settings.has(Stage::harden) && settings.form != Form::formula;
   const bool stays_soft = trains && settings.form != Form::logic;
   std::vector<Start> starts{Start::nothing};
-  if (settings.form != Form::formula && !sample.goal.heads[0].predicts_number() && settings.effort != Effort::quick)
-    starts.push_back(Start::cover);
   const std::size_t networks = settings.effort == Effort::quick ? 1 : settings.effort == Effort::normal ? 2 : 6;
   for (std::size_t i = 0; i < networks && (hardens || stays_soft); ++i) {
     starts.push_back(hardens && (i % 2 == 0 || !stays_soft) ? Start::hard_network : Start::soft_network);
   }
+  if (settings.form != Form::formula && !sample.goal.heads[0].predicts_number() && settings.effort != Effort::quick)
+    starts.push_back(Start::cover);
   return starts;
 }
 

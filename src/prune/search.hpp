@@ -15,7 +15,7 @@ enum class Start {
   cover,
 };
 
-/// The starts worth making with these settings, the quickest first.
+/// The starts worth making with these settings, a quick one first.
 [[nodiscard]] std::vector<Start> starts_for(const Sample& sample, const Settings& settings);
 
 /// Runs one start through the stages. What it finds is in the workshop's path.

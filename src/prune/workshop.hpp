@@ -55,6 +55,9 @@ class Workshop {
   /// Rounds of regrowing so far; each takes up other terms than the last.
   std::size_t turns = 0;
 
+  /// By column; empty while all are scanned in every round.
+  std::vector<bool> promising_columns;
+
   [[nodiscard]] bool stopped() const { return settings.stop.stop_requested(); }
 
   [[nodiscard]] std::shared_ptr<const Leaf> leaf(const Feature& feature);
