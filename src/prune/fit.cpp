@@ -130,8 +130,7 @@ class Fitter {
 
   void run_all() {
     const std::vector<RankedColumn> ranked = rank_columns(problem_);
-    const bool taught =
-        problem_.rows.size() <= committee_for(settings_.effort).most_rows && settings_.has(Stage::train);
+    const bool taught = problem_.rows.size() <= committee_for(settings_).most_rows && settings_.has(Stage::train);
     std::mutex mutex;
     double done = 0;
     const auto advance = [&](double share) {

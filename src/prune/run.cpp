@@ -18,13 +18,13 @@ Run::Run(const Problem& problem, std::span<const RankedColumn> ranked, Rows rows
 Workshop Run::workshop(std::size_t family) const {
   if (family != taught) return {sample_, settings_};
   Settings settings = settings_;
-  settings.noise = committee_for(settings.effort).noise;
+  settings.noise = committee_for(settings).noise;
   return {sample_, settings, &taught_goal_};
 }
 
 double Run::handicap(std::size_t family) const {
-  // Weighted units are harder to read, and a large committee is steadier than a few held-out rows can show.
-  return family == any ? 1.03 : family == taught && settings_.effort == Effort::thorough ? 0.88 : 1;
+  // Weighted units are harder to read.
+  return family == any ? 1.03 : family == taught ? committee_for(settings_).handicap : 1;
 }
 
 void Run::search(bool also_taught, const std::function<void(double)>& advance) {
@@ -80,7 +80,7 @@ std::vector<std::vector<Trial>> Run::try_sizes(std::span<const std::size_t> size
 
 const Draft& Run::within(std::size_t family, std::size_t terms) const {
   // A term that gains less than a quarter of a nat does nothing but lengthen the text.
-  return paths_[family].within(terms, 0.25 * (family == taught ? committee_for(settings_.effort).noise : 1));
+  return paths_[family].within(terms, 0.25 * (family == taught ? committee_for(settings_).noise : 1));
 }
 
 Model Run::model(const Draft& draft) const {

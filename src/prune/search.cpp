@@ -69,7 +69,10 @@ std::vector<Start> starts_for(const Sample& sample, const Settings& settings) {
   const bool hardens = trains && settings.has(Stage::harden) && settings.form != Form::formula;
   const bool stays_soft = trains && settings.form != Form::logic;
   std::vector<Start> starts{Start::nothing};
-  const std::size_t networks = settings.effort == Effort::quick ? 1 : settings.effort == Effort::normal ? 2 : 6;
+  const std::size_t networks = settings.effort == Effort::quick      ? 1
+                               : settings.effort == Effort::thorough ? 6
+                               : settings.form == Form::logic        ? 4
+                                                                     : 2;
   for (std::size_t i = 0; i < networks && (hardens || stays_soft); ++i) {
     starts.push_back(hardens && (i % 2 == 0 || !stays_soft) ? Start::hard_network : Start::soft_network);
   }

@@ -20,13 +20,15 @@ Plan bagged_rules(const Sample& sample, const Settings& settings, std::uint64_t 
 
 }  // namespace
 
-Committee committee_for(Effort effort) {
-  if (effort == Effort::thorough) return {.networks = 6, .bags = 12, .share = 0.9F, .noise = 0.1, .most_rows = 6000};
-  return effort == Effort::normal ? Committee{} : Committee{.most_rows = 0};
+Committee committee_for(const Settings& settings) {
+  if (settings.effort == Effort::quick) return {.most_rows = 0};
+  if (settings.effort == Effort::thorough)
+    return {.networks = 6, .bags = 12, .share = 0.9F, .noise = 0.1, .handicap = 0.88, .most_rows = 6000};
+  return {};
 }
 
 Goal taught_goal(const Sample& sample, const Settings& settings, std::uint64_t seed) {
-  const Committee committee = committee_for(settings.effort);
+  const Committee committee = committee_for(settings);
   const std::size_t members = committee.networks + committee.bags;
   Workshop shop{sample, settings};
   Goal taught = sample.goal;

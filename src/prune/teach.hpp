@@ -20,11 +20,14 @@ struct Committee {
   /// See `Settings::noise`.
   double noise = 1;
 
+  /// See `Family::handicap`. A large committee is steadier than a few held-out rows can show.
+  double handicap = 1;
+
   /// Larger tables teach well enough themselves.
   std::size_t most_rows = 3000;
 };
 
-[[nodiscard]] Committee committee_for(Effort effort);
+[[nodiscard]] Committee committee_for(const Settings& settings);
 
 /// Rules fitted to this goal follow less of a small table's noise (distillation; Hinton et al., 2015).
 [[nodiscard]] Goal taught_goal(const Sample& sample, const Settings& settings, std::uint64_t seed);
