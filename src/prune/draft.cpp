@@ -17,6 +17,9 @@ double company_charge(const Term& leaf, std::span<const Term> others, double pri
 
 Extent extent_of(const Plan& plan, double price) {
   Extent extent;
+  constexpr std::size_t longest_sum = 6;
+  const std::size_t most_sums = std::max<std::size_t>(2, plan.outputs);
+  std::size_t sums = 0;
   std::vector<bool> used(plan.nodes.size());
   const auto add_leaves = [&](const Node& node, double charge) {
     for (const Term& term : node.terms) {
@@ -41,7 +44,10 @@ Extent extent_of(const Plan& plan, double price) {
       if (used[sum]) {
         ++extent.terms;
       } else {
+        const std::size_t before = extent.terms;
         add_leaves(plan.nodes[sum], count ? 0.7 : 0.5);
+        if (!count)
+          extent.excess += std::max(extent.terms - before, longest_sum) - longest_sum + (++sums > most_sums ? 3 : 0);
       }
       used[term.node] = used[sum] = true;
     }
@@ -91,6 +97,7 @@ void cut_member(Plan& plan, Slot member, float shift) {
 }
 
 void Path::offer(const Draft& draft) {
+  if (!draft.readable) return;
   if (by_terms_.size() <= draft.terms) by_terms_.resize(draft.terms + 1);
   if (draft.cost() < by_terms_[draft.terms].cost()) by_terms_[draft.terms] = draft;
 }

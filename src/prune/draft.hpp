@@ -23,6 +23,9 @@ struct Draft {
   double charge = 0;
   std::size_t terms = 0;
 
+  /// If not, it may lead to other drafts, but is never a result.
+  bool readable = true;
+
   /// What drafts of one size are compared by; lower is better.
   [[nodiscard]] double cost() const { return loss + charge; }
 };
@@ -30,6 +33,9 @@ struct Draft {
 struct Extent {
   std::size_t terms = 0;
   double charge = 0;
+
+  /// Weighted sums beyond the few, and terms in one beyond the few, that a reader can follow.
+  std::size_t excess = 0;
 };
 
 /// Terms as `count_terms` counts them in the finished network, and the charges for everything that was chosen freely.

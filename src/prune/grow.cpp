@@ -128,6 +128,7 @@ class Round {
     const double promised = shop_.run(adjusted);
     const bool overshoots = !(promised < current_.loss) && (!move.out || shop_.run(plan) < promised);
     Draft trial = shop_.refit(overshoots ? std::move(plan) : std::move(adjusted), 4);
+    if (current_.readable && !trial.readable) return false;
     const double added = static_cast<double>(trial.terms) - current_.terms;
     if (!(current_.cost() - trial.cost() > shop_.price(current_.terms) * (added == 0 ? 0.2 : added))) return false;
     near = std::move(after);

@@ -73,12 +73,14 @@ Draft Workshop::refit(Plan plan, std::size_t iterations) {
   // Conditions that are right on every row need no weights, and leave no doubt that a slope could grade.
   if (loss < constant_.loss / 2 && is_exact_logic(plan, engine)) extent.charge -= penalty_of(engine, penalty);
   return {std::move(plan), std::isfinite(loss) ? loss : std::numeric_limits<double>::infinity(), extent.charge,
-          extent.terms};
+          extent.terms, extent.excess == 0};
 }
 
 Extent Workshop::extent(const Plan& plan) const {
   Extent extent = extent_of(plan, price(10));
-  extent.charge *= settings.noise;
+  // Formulas are for those who can read them.
+  if (settings.form == Form::formula) extent.excess = 0;
+  extent.charge = settings.noise * (extent.charge + 4 * price(10) * extent.excess);
   return extent;
 }
 
