@@ -100,6 +100,7 @@ void fields(auto& file, Measurements& measured) {
   file.always("validation", measured.validation);
   file.always("estimates", measured.estimates);
   file.always("path", measured.path);
+  file.always("chosen_size", measured.chosen_size);
   file.always("coverage", measured.coverage);
 }
 

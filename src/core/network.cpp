@@ -24,8 +24,6 @@ UnitId Network::number_input(const std::string& column) {
   return found != units_.end() ? found->id : add({.input = std::move(input)});
 }
 
-bool Network::contains(UnitId id) const { return std::ranges::binary_search(units_, id, {}, &Unit::id); }
-
 std::size_t Network::index(UnitId id) const {
   const auto found = std::ranges::lower_bound(units_, id, {}, &Unit::id);
   if (found == units_.end() || found->id != id) throw Error{"there is no unit {}.", static_cast<std::uint32_t>(id)};

@@ -80,7 +80,11 @@ Estimate to_estimate(const Tally& tally, Task task) {
   if (tally.weight == 0) return {};
   const double error = tally.error / tally.weight;
   const double rows = tally.weight * tally.weight / tally.squared_weight;
-  const double standard_error = std::sqrt(std::max(tally.squared_error / tally.weight - error * error, 0.0) / rows);
+  // With one more mistake and one more success, so that a few flawless rows do not promise perfection.
+  const double cautious = (error * rows + 1) / (rows + 2);
+  const double spread = task == Task::classes ? cautious * (1 - cautious)
+                                              : std::max(tally.squared_error / tally.weight - error * error, 0.0);
+  const double standard_error = std::sqrt(spread / rows);
   const double mean = tally.truth / tally.weight;
   const double variance = task == Task::classes ? 1 : std::max(tally.squared_truth / tally.weight - mean * mean, 1e-12);
   return {.score = 1 - error / variance, .standard_error = standard_error / variance};

@@ -112,6 +112,7 @@ class Fitter {
 
     const Contest contest = hold_contest();
     const Choice choice = choose(contest);
+    measured_.chosen_size = ladder_[choice.size];
     record_scores(contest.families[choice.family].sizes, verdict_on_choosing(contest));
     std::vector<HeldOut> held_out;
     held_out.reserve(folds_.size());

@@ -100,7 +100,7 @@ std::string path_text(const Model& model) {
     throw Error{"the model has no scores by size. Only a model that `limpid fit` has validated has them."};
   }
   const std::vector<PathPoint>& path = model.measured->path;
-  const auto own = std::ranges::lower_bound(path, model.terms(), {}, &PathPoint::terms);
+  const auto own = std::ranges::find(path, model.measured->chosen_size, &PathPoint::terms);
   std::vector<std::vector<std::string>> rows{{"terms", "score"}};
   for (auto point = path.begin(); point != path.end(); ++point) {
     rows.push_back(

@@ -2,6 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <cmath>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
@@ -58,6 +59,14 @@ TEST_CASE("fit, rules, compile and predict agree with each other", "[cli]") {
   CHECK(from_csv(answers).at("prediction").size() == 344);
   CHECK(shell.output_of("limpid rules m.limpid -o r.txt; limpid compile r.txt -o again.limpid; limpid predict "
                         "again.limpid - <examples/penguins.csv") == answers);
+}
+
+TEST_CASE("the path marks the size whose score the heading gives", "[cli]") {
+  const std::string text = Shell{}.output_of(
+      "limpid fit examples/churn.csv -t churn --form logic --max-terms 10 -o m.limpid --json | grep -o "
+      "'\"estimate\":[0-9.]*' | head -1 | cut -d: -f2\n"
+      "limpid rules m.limpid --format path | awk '/this model/ {print $2}'");
+  CHECK(std::abs(std::stod(text) - std::stod(text.substr(text.find('\n')))) < 0.001);
 }
 
 TEST_CASE("the JSON summary has the fixed fields", "[cli]") {

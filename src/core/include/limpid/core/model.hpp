@@ -96,6 +96,9 @@ struct Measurements {
   std::vector<Estimate> estimates;
   std::vector<PathPoint> path;
 
+  /// The `terms` of the point on the path that was chosen. The model may have come out shorter.
+  std::size_t chosen_size = 0;
+
   /// The share of training rows in which each condition holds.
   std::map<UnitId, double> coverage;
 

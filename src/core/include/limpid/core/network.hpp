@@ -87,8 +87,6 @@ class Network {
   /// The input unit for a column's number, which is added if there is none yet.
   UnitId number_input(const std::string& column);
 
-  [[nodiscard]] bool contains(UnitId id) const;
-
   /// The unit's place in `units()`. Throws Error if there is no such unit.
   [[nodiscard]] std::size_t index(UnitId id) const;
 

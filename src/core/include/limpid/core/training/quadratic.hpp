@@ -27,7 +27,6 @@ class Quadratic {
   explicit Quadratic(const Expansion& expansion);
 
   [[nodiscard]] std::size_t size() const { return held_at_.size(); }
-  [[nodiscard]] bool is_free(std::size_t index) const { return free_[index]; }
 
   /// Its best value if free, else the value it is held at.
   [[nodiscard]] double weight(std::size_t index) const;
