@@ -168,7 +168,7 @@ class Fitter {
   /// In Brier score or 1 - R². Conditions alone come in smaller steps than slopes do, so logic gets more of them.
   [[nodiscard]] double thrift() const {
     if (options_.max_terms) return 0.0005;
-    return predicts_numbers() ? 0.012 : options_.form == Form::logic ? 0.0015 : 0.005;
+    return predicts_numbers() ? 0.0105 : options_.form == Form::logic ? 0.0015 : 0.005;
   }
 
   [[nodiscard]] Contest hold_contest() const {
