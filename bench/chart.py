@@ -25,6 +25,7 @@ def draw(axes: Axes, group: str, runs: dict[str, Path]) -> None:
     ours = next(iter(summaries.values()))[group]
     all_sets = max(peer["sets"] for peer in ours["versus"].values())
     black_boxes: dict[str, float] = {}
+    points: dict[str, tuple[float, float]] = {}
     for name, peer in ours["versus"].items():
         score = ours["score"] - peer["score_lead"]
         if peer["sets"] < all_sets:
@@ -32,13 +33,17 @@ def draw(axes: Axes, group: str, runs: dict[str, Path]) -> None:
         if peer["times_shorter"] is None:
             black_boxes[name] = score
             continue
-        place = (ours["terms"] * peer["times_shorter"], score)
-        axes.plot(*place, "s", color=GREY, markersize=4)
-        axes.annotate(name, place, xytext=(5, -3), textcoords="offset points", color=GREY)
+        points[name] = (ours["terms"] * peer["times_shorter"], score)
+    line = (ours["score"] - min(score for _, score in points.values())) / 22
+    for name, (terms, score) in points.items():
+        crowded = any(terms < t < 1.6 * terms and abs(s - score) < line for t, s in points.values())
+        axes.plot(terms, score, "s", color=GREY, markersize=4)
+        offset = (-14, 6) if crowded else (5, -3)
+        axes.annotate(name, (terms, score), xytext=offset, textcoords="offset points", color=GREY)
     axes.axhspan(min(black_boxes.values()), max(black_boxes.values()), color="#E6E6E6", label=", ".join(black_boxes))
     axes.set(xscale="log", xlim=(5, 250), xlabel="terms (geometric mean)", title=TITLES[group])
     axes.set_xticks([5, 10, 20, 50, 100, 200], ["5", "10", "20", "50", "100", "200"])
-    axes.legend(title="Black boxes", loc="center right", frameon=False)
+    axes.legend(title="Black boxes", loc="lower right", frameon=False)
 
 
 def main() -> None:
