@@ -79,8 +79,7 @@ std::vector<std::vector<Trial>> Run::try_sizes(std::span<const std::size_t> size
 }
 
 const Draft& Run::within(std::size_t family, std::size_t terms) const {
-  // A term that gains less than a quarter of a nat does nothing but lengthen the text.
-  return paths_[family].within(terms, 0.25 * (family == taught ? committee_for(settings_).noise : 1));
+  return paths_[family].within(terms, least_gain * (family == taught ? committee_for(settings_).noise : 1));
 }
 
 Model Run::model(const Draft& draft) const {

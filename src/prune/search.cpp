@@ -18,7 +18,7 @@ void descend(Workshop& shop, Draft draft) {
   while (draft.terms > 0 && !shop.stopped() && shop.settings.has(Stage::contrast)) {
     const std::size_t terms = draft.terms * descent;
     draft = contrast(shop, std::move(draft), terms);
-    const Draft& known = shop.path.within(terms, 0.25);
+    const Draft& known = shop.path.within(terms, least_gain);
     if (known.cost() < draft.cost()) draft = known;
     if (draft.terms > 0 && shop.settings.has(Stage::polish) && shop.settings.effort != Effort::quick)
       draft = regrow(shop, std::move(draft), terms);
@@ -31,8 +31,8 @@ Draft from_network(Workshop& shop, bool hard, std::uint64_t seed) {
       std::min<std::size_t>(shop.settings.most_terms, 6 + std::sqrt(shop.sample.rows.size()) + 2 * shop.goal.outputs());
   const Path before = shop.path;
   Draft draft = contrast(shop, shop.keep(train_network(shop, 1.6 * terms, seed)), terms);
-  if (hard) shop.path = before;
   if (hard) {
+    shop.path = before;
     draft = harden_all(shop, draft);
   } else if (shop.settings.form == Form::rules && shop.settings.has(Stage::harden)) {
     draft = harden_some(shop, std::move(draft));

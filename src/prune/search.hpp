@@ -7,6 +7,9 @@
 
 namespace limpid {
 
+/// In nats. A term that gains less does nothing but lengthen the text.
+inline constexpr double least_gain = 0.25;
+
 /// Where a search begins. Each goes on to be regrown, and pruned back to nothing.
 enum class Start {
   soft_network,  ///< A trained and contrasted network, hardened only where that is cheap.

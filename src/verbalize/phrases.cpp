@@ -21,12 +21,11 @@ std::string letters(std::size_t index) {
   return (index < 26 ? "" : letters(index / 26 - 1)) + static_cast<char>('A' + index % 26);
 }
 
-/// The value of the source at which a one-link unit's sum is zero.
-double threshold(const Unit& unit) {
+}  // namespace
+
+double threshold_of(const Unit& unit) {
   return unit.activation == Activation::doublings ? unit.shape : -unit.bias * unit.links[0].weight;
 }
-
-}  // namespace
 
 std::string format_name(std::string_view name) {
   const bool plain = !name.empty() && word_length(name) == name.size() && !is_reserved(name);
@@ -133,7 +132,7 @@ std::string Phrases::gate_phrase(const Unit& unit) const {
   const std::string name = reference(source.id);
   const Kind kind = source.reads_number() ? model_->column(source.input.value_or(Input{}).column).kind : Kind::number;
   const bool rises = unit.links[0].weight > 0;
-  const double at = threshold(unit);
+  const double at = threshold_of(unit);
   const std::string value = format_cell(at, kind);
   if (unit.activation == Activation::doublings) return std::format("doubling of {} above {}", name, value);
   if (unit.activation == Activation::hinge) {
@@ -183,7 +182,7 @@ std::vector<std::string> Phrases::undeclared_dates() const {
     if (!(*network_)[id].reads_number() || !input || model_->column(input->column).kind != Kind::date) continue;
     const bool shown = std::ranges::any_of(order_, [&](UnitId other) {
       const Unit& unit = (*network_)[other];
-      return unit.is_cell_unit() && unit.links[0].source == id && format_date(threshold(unit));
+      return unit.is_cell_unit() && unit.links[0].source == id && format_date(threshold_of(unit));
     });
     if (!shown) columns.push_back(input->column);
   }

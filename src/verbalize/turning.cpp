@@ -7,6 +7,7 @@
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/text.hpp"
 #include "limpid/verbalize/explain.hpp"
+#include "limpid/verbalize/phrases.hpp"
 
 namespace limpid {
 namespace {
@@ -58,7 +59,7 @@ Lever number_lever(const Model& model, const Column& column, Row row) {
   for (const Unit& unit : model.network.units()) {
     if (!unit.is_cell_unit() || model.network[unit.links[0].source].input != Input{.column = column.spec.name})
       continue;
-    thresholds.push_back(unit.activation == Activation::doublings ? unit.shape : -unit.bias * unit.links[0].weight);
+    thresholds.push_back(threshold_of(unit));
   }
   std::vector<double> values = column.numbers;
   std::erase_if(values, [](double value) { return std::isnan(value); });

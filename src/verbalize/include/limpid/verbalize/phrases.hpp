@@ -9,6 +9,9 @@
 
 namespace limpid {
 
+/// The number that the phrase for a one-link unit names: 54 in `age >= 54` or `age above 54`.
+[[nodiscard]] double threshold_of(const Unit& unit);
+
 /// A column's or unit's name as rule text spells it: in backticks unless it is a plain word.
 [[nodiscard]] std::string format_name(std::string_view name);
 
