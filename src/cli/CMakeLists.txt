@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_executable(limpid arguments.cpp commands.cpp main.cpp watch.cpp)
+add_executable(limpid 
+  arguments.cpp command_options.cpp commands.cpp files.cpp main.cpp method_commands.cpp options.cpp watch.cpp)
 target_compile_definitions(limpid PRIVATE LIMPID_VERSION="${PROJECT_VERSION}")
 target_link_libraries(limpid PRIVATE
   limpid::files limpid::prune limpid::verbalize limpid::report

@@ -1,36 +1,8 @@
 #pragma once
 
-#include <cstddef>
-#include <filesystem>
-#include <optional>
-
-#include "limpid/files/read_table.hpp"
-#include "limpid/prune/fit.hpp"
+#include "request.hpp"
 
 namespace limpid::cli {
-
-enum class Format { text, path, dot, svg };
-inline constexpr EnumNames<Format, 4> format_names{{"text", "path", "dot", "svg"}};
-
-/// Everything that the command line can say; each command uses its part.
-struct Request {
-  std::filesystem::path table;
-  std::filesystem::path model;
-  std::filesystem::path rules;
-
-  /// Empty for standard output or, for `fit`, for no model file.
-  std::filesystem::path output;
-
-  ReadOptions reading;
-  FitOptions fitting;
-  std::optional<std::size_t> threads;
-  std::optional<double> time_limit;
-
-  Format format = Format::text;
-  std::size_t row = 1;
-  bool json = false;
-  bool chances = false;
-};
 
 // Results go to standard output and notes to standard error. Each throws Error on bad input.
 void run_fit(const Request& request);
@@ -40,5 +12,15 @@ void run_compile(const Request& request);
 void run_explain(const Request& request);
 void run_evaluate(const Request& request);
 void run_schema(const Request& request);
+void run_train(const Request& request);
+void run_prune(const Request& request);
+void run_suspects(const Request& request);
+void run_regimes(const Request& request);
+void run_theories(const Request& request);
+void run_decide(const Request& request);
+void run_study(const Request& request);
+
+/// What `evaluate` prints.
+[[nodiscard]] std::string evaluation(const Request& request, const Model& model, const Table& table);
 
 }  // namespace limpid::cli

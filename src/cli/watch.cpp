@@ -35,7 +35,7 @@ Work Watch::begin(std::optional<std::size_t> threads) {
 
 void Watch::watch(const std::stop_token& finished) {
   namespace option = indicators::option;
-  indicators::ProgressBar bar{option::BarWidth{30}, option::PrefixText{"fitting "}, option::ShowPercentage{true},
+  indicators::ProgressBar bar{option::BarWidth{30}, option::PrefixText{"working "}, option::ShowPercentage{true},
                               option::PostfixText{"Ctrl-C keeps the best so far"}, option::Stream{std::cerr}};
   const bool on_terminal = ::isatty(STDERR_FILENO) != 0;
   std::optional<std::size_t> shown;

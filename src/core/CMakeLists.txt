@@ -5,10 +5,11 @@ find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 
 limpid_folder(core
   SOURCES
-    evaluator.cpp graph.cpp metrics.cpp model.cpp model_file.cpp network.cpp predict.cpp seen_rows.cpp
-    training/adam.cpp training/curvature.cpp training/dispatch.cpp training/engine.cpp training/goal.cpp
-    training/lbfgs.cpp training/levenberg_marquardt.cpp training/optimiser.cpp training/plan.cpp
-    training/quadratic.cpp training/train.cpp
+    evaluator.cpp graph.cpp levels.cpp metrics.cpp model.cpp model_file.cpp network.cpp predict.cpp seen_rows.cpp
+    solved.cpp surgery.cpp validate.cpp
+    training/adam.cpp training/compiler.cpp training/conjugate.cpp training/curvature.cpp training/descent.cpp
+    training/dispatch.cpp training/engine.cpp training/goal.cpp training/lbfgs.cpp training/levenberg_marquardt.cpp
+    training/objective.cpp training/optimiser.cpp training/plan.cpp training/quadratic.cpp training/train.cpp
   PUBLIC limpid::data
   PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json ${LBFGS_LIBRARY})
 

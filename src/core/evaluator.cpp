@@ -22,6 +22,8 @@ std::vector<double> value_by_code(const Unit& unit, const Input& input, const Co
   return values;
 }
 
+}  // namespace
+
 void activate(const Unit& unit, std::span<double> sums) {
   const auto apply = [&](auto function) {
     for (double& sum : sums) sum = function(sum);
@@ -32,13 +34,13 @@ void activate(const Unit& unit, std::span<double> sums) {
     case Activation::linear:
       return;
     case Activation::logistic:
-      return apply([](double z) { return 1 / (1 + std::exp(-z)); });
+      return apply([=](double z) { return 1 / (1 + std::exp(-z / shape)); });
     case Activation::tanh:
-      return apply([](double z) { return std::tanh(z); });
+      return apply([=](double z) { return std::tanh(z / shape); });
     case Activation::softsign:
       return apply([=](double z) { return z / (shape + std::abs(z)); });
     case Activation::ramp:
-      return apply([](double z) { return z > 1 ? 1 : z > 0 ? z : 0; });
+      return apply([=](double z) { return z > shape ? 1 : z > 0 ? z / shape : 0; });
     case Activation::hinge:
       return apply([](double z) { return z > 0 ? z : 0; });
     case Activation::step:
@@ -50,8 +52,6 @@ void activate(const Unit& unit, std::span<double> sums) {
   }
 }
 
-}  // namespace
-
 Evaluator::Evaluator(const Network& network, std::span<const UnitId> roots, const Table& table)
     : network_{&network}, values_(network.units().size() * block_rows) {
   const auto place = [&](UnitId id) { return &values_[network.index(id) * block_rows]; };
@@ -60,7 +60,10 @@ Evaluator::Evaluator(const Network& network, std::span<const UnitId> roots, cons
     Step step{.unit = &unit, .values = place(id)};
     for (const Link& link : unit.links) step.sources.push_back(place(link.source));
     if (const auto& input = unit.is_cell_unit() ? network[unit.links[0].source].input : unit.input) {
-      step.column = &table.at(input->column);
+      const Derived* derived = network.find_derived(input->column);
+      if (derived != nullptr && !derived_.contains(derived->name))
+        derived_[derived->name] = limpid::compute(*derived, table);
+      step.column = derived != nullptr ? &derived_[derived->name] : &table.at(input->column);
       if (!input->tests_presence() && step.column->numeric() != input->categories.empty()) {
         throw Error{"the rules read column {} as {}, but the table has it as {}.", in_quotes(input->column),
                     input->categories.empty() ? "numbers" : "categories", kind_names[step.column->spec.kind]};
@@ -88,6 +91,10 @@ void Evaluator::read_input(const Step& step, std::span<const Row> rows) const {
 void Evaluator::compute(const Step& step, std::span<const Row> rows) const {
   const Unit& unit = *step.unit;
   const std::span sums{step.values, rows_};
+  if (unit.is_product()) {
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = step.sources[1][i] != 0 ? step.sources[0][i] : 0;
+    return;
+  }
   std::ranges::fill(sums, unit.bias);
   for (std::size_t link = 0; link < step.sources.size(); ++link) {
     const double weight = unit.links[link].weight;
@@ -115,6 +122,16 @@ void Evaluator::run(std::span<const Row> rows) {
 
 std::span<const double> Evaluator::values(UnitId id) const {
   return {&values_[network_->index(id) * block_rows], rows_};
+}
+
+std::vector<std::vector<double>> unit_values(const Network& network, std::span<const UnitId> units, const Table& table,
+                                             std::span<const Row> rows) {
+  std::vector<std::vector<double>> columns(units.size(), std::vector<double>(rows.size()));
+  Evaluator evaluator{network, units, table};
+  evaluator.run_blocks(rows, [&](std::size_t first, std::size_t /*count*/) {
+    for (std::size_t i = 0; i < units.size(); ++i) std::ranges::copy(evaluator.values(units[i]), &columns[i][first]);
+  });
+  return columns;
 }
 
 }  // namespace limpid

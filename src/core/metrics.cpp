@@ -11,16 +11,18 @@ namespace limpid {
 namespace {
 
 Metrics measure_classes(const Target& target, const Column& truth, std::span<const Row> rows, const Answers& answers) {
-  Metrics metrics{.classes = target.classes};
-  const std::vector<std::uint32_t> class_of = match_classes(truth, metrics.classes);
+  Metrics metrics{.classes = truth.spec.labels};
   metrics.confusion.assign(metrics.classes.size(), std::vector<std::size_t>(target.classes.size()));
   double right = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (truth.missing(rows[i])) continue;
-    const std::uint32_t actual = class_of[truth.codes[rows[i]]];
+    const std::uint32_t actual = truth.codes[rows[i]];
     ++metrics.rows;
     ++metrics.confusion[actual][answers.classes[i]];
     right += actual == answers.classes[i] ? 1 : 0;
+    if (answers.undecided.empty() || !answers.undecided[i]) continue;
+    ++metrics.undecided;
+    metrics.undecided_right += actual == answers.classes[i] ? 1 : 0;
   }
   metrics.score = right / metrics.rows;
   return metrics;
@@ -71,7 +73,13 @@ std::size_t Metrics::commonest_class() const {
   return commonest;
 }
 
-std::vector<std::uint32_t> match_classes(const Column& column, std::vector<std::string>& classes) {
+Column truth_column(const Target& target, const Table& table) {
+  if (target.task == Task::numbers) {
+    if (table.at(target.name).numeric()) return table.at(target.name);
+    throw Error{"the rules predict a number, but column {} holds categories.", in_quotes(target.name)};
+  }
+  Column column = as_categories(table.at(target.name));
+  std::vector<std::string> classes = target.classes;
   const auto number_key = [](const std::string& label) {
     const auto number = parse_number(label);
     return number ? format_number(*number) : category_key(label);
@@ -85,7 +93,24 @@ std::vector<std::uint32_t> match_classes(const Column& column, std::vector<std::
     class_of.push_back(found != known.end() ? found->second : classes.size());
     if (found == known.end()) classes.push_back(label);
   }
-  return class_of;
+  class_of.push_back(classes.size());
+  for (std::uint32_t& code : column.codes) code = class_of[code];
+  column.spec.labels = std::move(classes);
+  return column;
+}
+
+Column known_truth(const Target& target, const Table& table, std::span<const Row> rows) {
+  Column truth = truth_column(target, table);
+  if (target.task == Task::numbers) return truth;
+  for (const Row row : rows) {
+    // Beside yes and no, "NA" is a gap.
+    if (truth.missing(row) || truth.codes[row] < target.classes.size() || truth.text(row) == "NA") continue;
+    throw Error{"column {} has the class {}, which the model lacks. Leave its rows out with --where.",
+                in_quotes(target.name), in_quotes(truth.text(row))};
+  }
+  for (std::uint32_t& code : truth.codes) code = std::min<std::uint32_t>(code, target.classes.size());
+  truth.spec.labels = target.classes;
+  return truth;
 }
 
 std::vector<Metrics> measure(const Model& model, const Table& table, std::span<const Row> rows) {
@@ -93,12 +118,9 @@ std::vector<Metrics> measure(const Model& model, const Table& table, std::span<c
   std::vector<Metrics> metrics;
   for (std::size_t t = 0; t < answers.size(); ++t) {
     const Target& target = model.targets[t];
-    const Column& truth = table.at(target.name);
-    if (target.task == Task::numbers && !truth.numeric()) {
-      throw Error{"the rules predict a number, but column {} holds categories.", in_quotes(target.name)};
-    }
+    const Column truth = truth_column(target, table);
     metrics.push_back(target.task == Task::numbers ? measure_numbers(truth, rows, answers[t])
-                                                   : measure_classes(target, as_categories(truth), rows, answers[t]));
+                                                   : measure_classes(target, truth, rows, answers[t]));
   }
   return metrics;
 }

@@ -46,11 +46,25 @@ void fields(auto& file, Unit& unit) {
   file.unless_default("input", unit.input);
   if (!unit.input) {
     file.always("activation", unit.activation);
-    if (takes_shape(unit.activation)) file.always("shape", unit.shape);
+    file.unless("shape", unit.shape, 1.0);
+    file.unless_default("combination", unit.combination);
+    file.unless_default("level", unit.level);
     file.always("bias", unit.bias);
+    file.unless_default("frozen_bias", unit.frozen_bias);
     file.always("links", unit.links);
   }
   file.unless_default("if_missing", unit.if_missing);
+}
+
+void fields(auto& file, Operation& operation) {
+  file.always("code", operation.code);
+  file.unless_default("number", operation.number);
+  file.unless_default("column", operation.column);
+}
+
+void fields(auto& file, Derived& derived) {
+  file.always("name", derived.name);
+  file.always("operations", derived.operations);
 }
 
 void fields(auto& file, Growth& growth) {
@@ -74,12 +88,14 @@ void fields(auto& file, Target& target) {
   file.unless_default("growth", target.growth);
   file.unless_default("odds", target.odds);
   file.unless_default("certainties", target.certainties);
+  file.unless_default("least_lead", target.least_lead);
 }
 
 void fields(auto& file, SeenRows& seen) {
   file.always("table_rows", seen.table_rows);
   file.always("checksums", seen.checksums);
   file.always("runs", seen.runs);
+  file.unless_default("held_out", seen.held_out);
 }
 
 void fields(auto& file, Estimate& estimate) {
@@ -87,6 +103,9 @@ void fields(auto& file, Estimate& estimate) {
   file.always("standard_error", estimate.standard_error);
   file.always("baseline", estimate.baseline);
   file.unless_default("baseline_answer", estimate.baseline_answer);
+  file.unless_default("recalls", estimate.recalls);
+  file.unless_default("undecided", estimate.undecided);
+  file.unless_default("decided_score", estimate.decided_score);
 }
 
 void fields(auto& file, PathPoint& point) {
@@ -102,19 +121,25 @@ void fields(auto& file, Measurements& measured) {
   file.always("path", measured.path);
   file.always("chosen_size", measured.chosen_size);
   file.always("coverage", measured.coverage);
+  file.unless_default("levels", measured.levels);
 }
 
 void fields(auto& file, Model& model) {
   file.always("schema", model.schema);
   std::vector<Unit> units = model.network.units();
+  std::vector<Derived> derived = model.network.derived;
+  file.unless_default("derived", derived);
   file.always("units", units);
   model.network = Network{std::move(units)};
+  model.network.derived = std::move(derived);
   file.always("targets", model.targets);
   file.unless_default("seen", model.seen);
   file.unless_default("measured", model.measured);
 }
 
 const auto& names_of(Kind /*tag*/) { return kind_names; }
+const auto& names_of(Combination /*tag*/) { return combination_names; }
+const auto& names_of(Operation::Code /*tag*/) { return operation_names; }
 const auto& names_of(Task /*tag*/) { return task_names; }
 const auto& names_of(Activation /*tag*/) { return activation_names; }
 const auto& names_of(Input::Reading /*tag*/) { return reading_names; }
@@ -150,9 +175,13 @@ struct Writer {
 
   void always(const char* key, auto& value) { object[key] = encode(value); }
 
+  void unless(const char* key, auto& value, const auto& usual) {
+    if (value != usual) always(key, value);
+  }
+
   template <typename T>
   void unless_default(const char* key, T& value) {
-    if (value != T{}) always(key, value);
+    unless(key, value, T{});
   }
 };
 
@@ -182,6 +211,8 @@ struct Reader {
     if (!object->contains(key)) throw Error{"the field {} is missing.", in_quotes(key)};
     unless_default(key, value);
   }
+
+  void unless(const char* key, auto& value, const auto& /*usual*/) const { unless_default(key, value); }
 
   void unless_default(const char* key, auto& value) const {
     try {

@@ -6,6 +6,14 @@
 
 namespace limpid {
 
+double Link::nearest_allowed(double value) const {
+  return allowed.empty() ? value : std::ranges::min(allowed, {}, [&](double each) { return std::abs(each - value); });
+}
+
+bool Unit::has_fixed_bias() const {
+  return frozen_bias || is_product() || (!links.empty() && std::ranges::all_of(links, &Link::frozen));
+}
+
 Network::Network(std::vector<Unit> units) : units_{std::move(units)} {
   std::ranges::sort(units_, {}, &Unit::id);
   if (const auto twin = std::ranges::adjacent_find(units_, {}, &Unit::id); twin != units_.end()) {
@@ -22,6 +30,16 @@ UnitId Network::number_input(const std::string& column) {
   Input input{.column = column};
   const auto found = std::ranges::find_if(units_, [&](const Unit& unit) { return unit.input == input; });
   return found != units_.end() ? found->id : add({.input = std::move(input)});
+}
+
+const Derived* Network::find_derived(const std::string& column) const {
+  const auto found = std::ranges::find(derived, column, &Derived::name);
+  return found == derived.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> Network::sources_of(const std::string& column) const {
+  const Derived* found = find_derived(column);
+  return found != nullptr ? found->sources() : std::vector{column};
 }
 
 std::size_t Network::index(UnitId id) const {

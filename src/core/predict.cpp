@@ -37,14 +37,20 @@ void choose_classes(const Target& target, const Evaluator& evaluator, std::span<
   }
 }
 
-void fill_chances(const Target& target, const Evaluator& evaluator, std::span<double> chances) {
+/// Whatever needs all the points of a row at once.
+void weigh_points(const Target& target, const Evaluator& evaluator, std::size_t first, Answers& answers) {
   std::vector<std::span<const double>> outputs;
   outputs.reserve(target.outputs.size());
   for (const UnitId id : target.outputs) outputs.push_back(evaluator.values(id));
   std::vector<double> points(outputs.size());
-  for (std::size_t i = 0; i < outputs[0].size(); ++i) {
-    for (std::size_t k = 0; k < outputs.size(); ++k) points[k] = outputs[k][i];
-    chances_of(target, points, chances.subspan(i * target.classes.size(), target.classes.size()));
+  const std::size_t classes = target.classes.size();
+  for (std::size_t row = first; row < first + outputs[0].size(); ++row) {
+    for (std::size_t k = 0; k < outputs.size(); ++k) points[k] = outputs[k][row - first];
+    if (!answers.chances.empty())
+      chances_of(target, points, std::span{answers.chances}.subspan(row * classes, classes));
+    if (!answers.points.empty()) std::ranges::copy(points, &answers.points[row * points.size()]);
+    if (!answers.undecided.empty())
+      answers.undecided[row] = lead_of(target, points, answers.classes[row]) < target.least_lead - sum_tolerance;
   }
 }
 
@@ -87,6 +93,15 @@ void chances_of(const Target& target, std::span<const double> points, std::span<
   for (double& chance : chances) chance /= total;
 }
 
+double lead_of(const Target& target, std::span<const double> points, std::size_t answer) {
+  if (target.has_cutoff()) return (answer == 1 ? 1 : -1) * (points[0] - target.cutoff);
+  double lead = std::numeric_limits<double>::infinity();
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    if (k != answer) lead = std::min(lead, points[answer] - points[k]);
+  }
+  return lead;
+}
+
 std::vector<Answers> predict(const Model& model, const Table& table, std::span<const Row> rows, Chances chances) {
   std::vector<Answers> answers(model.targets.size());
   for (std::size_t t = 0; t < answers.size(); ++t) {
@@ -97,6 +112,8 @@ std::vector<Answers> predict(const Model& model, const Table& table, std::span<c
       answers[t].classes.resize(rows.size());
       if (chances == Chances::with && target.has_chances())
         answers[t].chances.resize(rows.size() * target.classes.size());
+      if (chances == Chances::with_points) answers[t].points.resize(rows.size() * target.outputs.size());
+      if (target.least_lead > 0) answers[t].undecided.resize(rows.size());
     }
   }
   Evaluator evaluator{model.network, model.outputs(), table};
@@ -108,9 +125,7 @@ std::vector<Answers> predict(const Model& model, const Table& table, std::span<c
         continue;
       }
       choose_classes(target, evaluator, std::span{answers[t].classes}.subspan(first, count));
-      if (!answers[t].chances.empty()) {
-        fill_chances(target, evaluator, std::span{answers[t].chances}.subspan(first * target.classes.size()));
-      }
+      if (chances != Chances::without || target.least_lead > 0) weigh_points(target, evaluator, first, answers[t]);
     }
   });
   return answers;
@@ -125,8 +140,13 @@ Table prediction_table(const Model& model, const Table& table, Chances chances) 
   for (std::size_t t = 0; t < answers.size(); ++t) {
     const Target& target = model.targets[t];
     const std::string suffix = answers.size() > 1 ? " for " + target.name : "";
+    std::vector<std::string> labels = target.classes;
+    if (target.least_lead > 0) labels.emplace_back(undecided_label);
+    for (std::size_t row = 0; row < answers[t].undecided.size(); ++row) {
+      if (answers[t].undecided[row]) answers[t].classes[row] = target.classes.size();
+    }
     columns.push_back({{"prediction" + (t == 0 ? "" : suffix),
-                        target.task == Task::numbers ? Kind::number : Kind::category, target.classes},
+                        target.task == Task::numbers ? Kind::number : Kind::category, std::move(labels)},
                        std::move(answers[t].numbers),
                        std::move(answers[t].classes)});
     if (chances == Chances::without || !target.has_chances()) continue;
@@ -144,9 +164,11 @@ Table prediction_table(const Model& model, const Table& table, Chances chances) 
 
 Notes unfamiliar_cells(const Model& model, const Table& table) {
   Notes notes;
-  for (const std::string& name : model.inputs()) {
+  for (const std::string& name : model.columns_read()) {
     const ColumnSpec& known = model.column(name);
-    const Column& column = table.at(name);
+    const Derived* derived = model.network.find_derived(name);
+    const Column computed = derived != nullptr ? compute(*derived, table) : Column{};
+    const Column& column = derived != nullptr ? computed : table.at(name);
     if (model.measured && column.spec.has_missing && !known.has_missing) {
       const Rows rows = table.all_rows();
       const std::size_t count = std::ranges::count_if(rows, [&](Row row) { return column.missing(row); });

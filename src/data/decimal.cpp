@@ -57,6 +57,17 @@ double roundest_between(double low, double high) {
   return middle;
 }
 
+std::vector<double> round_steps(double low, double high, double count) {
+  const double exact = std::max(high / count - low / count, 1e-300);
+  const int power = leading_power(exact);
+  const double unit = std::pow(10.0, power);
+  const double step = unit * (exact <= 1.4 * unit ? 1 : exact <= 3 * unit ? 2 : exact <= 7 * unit ? 5 : 10);
+  std::vector<double> steps;
+  for (int i = 0; i <= 2 * count && (std::ceil(low / step) + i) * step <= high + step * 1e-9; ++i)
+    steps.push_back(round_to_power((std::ceil(low / step) + i) * step, power) + 0.0);
+  return steps;
+}
+
 std::string format_percent(double share, int decimals) {
   const double step = std::pow(10.0, -decimals);
   if (share > 0 && 100 * share < step / 2) return std::format("under {:.{}f}%", step, decimals);

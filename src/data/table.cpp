@@ -155,18 +155,28 @@ const Column& Table::at(std::string_view name) const {
   throw Error{"the table has no column {}. {}", in_quotes(name), suggestion(name, names)};
 }
 
-Table Table::take(std::span<const Row> rows) const {
-  std::vector<Column> taken;
-  for (const Column& column : columns_) {
-    Column& copy = taken.emplace_back(Column{.spec = column.spec});
-    for (const Row row : rows) {
-      if (column.numeric()) {
-        copy.numbers.push_back(column.numbers[row]);
-      } else {
-        copy.codes.push_back(column.codes[row]);
-      }
+Column text_column(std::string name, std::vector<std::string> cells) {
+  Column column{{std::move(name), Kind::category, std::move(cells)}};
+  column.codes.resize(column.spec.labels.size());
+  std::iota(column.codes.begin(), column.codes.end(), 0);
+  return column;
+}
+
+Column take(const Column& column, std::span<const Row> rows) {
+  Column copy{.spec = column.spec};
+  for (const Row row : rows) {
+    if (column.numeric()) {
+      copy.numbers.push_back(column.numbers[row]);
+    } else {
+      copy.codes.push_back(column.codes[row]);
     }
   }
+  return copy;
+}
+
+Table Table::take(std::span<const Row> rows) const {
+  std::vector<Column> taken;
+  for (const Column& column : columns_) taken.push_back(limpid::take(column, rows));
   return {std::move(taken), rows.size()};
 }
 

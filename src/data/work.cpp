@@ -16,6 +16,11 @@ thread_local bool single_threaded = false;
 
 }  // namespace
 
+void Progress::advance(double parts) {
+  const std::scoped_lock lock{mutex_};
+  if (work_.progress) work_.progress(std::min((done_ += parts) / parts_, 1.0));
+}
+
 void with_threads(std::optional<std::size_t> threads, const std::function<void()>& job) {
   struct Restore {
     bool before;

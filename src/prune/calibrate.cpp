@@ -1,8 +1,11 @@
 #include "calibrate.hpp"
 
 #include <algorithm>
+#include <numbers>
 
+#include "limpid/core/evaluator.hpp"
 #include "limpid/core/predict.hpp"
+#include "limpid/core/training/optimiser.hpp"
 #include "limpid/data/decimal.hpp"
 
 namespace limpid {
@@ -49,7 +52,52 @@ double sharpness(const Problem& problem, std::size_t target, std::span<const Hel
   return factor;
 }
 
+/// A plan that gives each output's points times one trainable factor, plus a bias of its own.
+Plan scaling_plan(std::span<const std::vector<double>> points, double centre, double scale) {
+  Plan plan{.nodes = std::vector<Node>(points.size()), .outputs = points.size()};
+  const std::size_t factor = plan.add({.bias = 1});
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    auto signal = std::make_shared<Signal>(Floats(padded_rows(points[k].size())));
+    std::ranges::transform(points[k], signal->values.begin(), [&](double each) { return (each - centre) / scale; });
+    const std::size_t product = plan.add({.fixed_bias = true,
+                                          .terms = {{.node = factor, .fixed = true}, {.signal = signal, .fixed = true}},
+                                          .is_product = true});
+    plan.nodes[k] = {.fixed_bias = points.size() > 1, .terms = {{.node = product, .weight = 1, .fixed = true}}};
+  }
+  return plan;
+}
+
 }  // namespace
+
+void refit_odds(Model& model, const Problem& problem, std::span<const Row> rows) {
+  for (std::size_t t = 0; t < model.targets.size(); ++t) {
+    Target& target = model.targets[t];
+    if (!target.odds) continue;
+    std::vector<double> weights;
+    for (const Row row : rows) weights.push_back(problem.balanced_weight(problem.targets[t], row));
+    Goal goal{rows.size(),
+              {make_head(target.has_cutoff() ? Response::two_classes : Response::many_classes,
+                         problem.targets[t].column, rows, weights)}};
+    // As if each class had one more row, which keeps rules without a mistake from claiming certainty.
+    const double classes = target.classes.size();
+    const float doubt = classes / (rows.size() / classes + classes);
+    for (Floats& truth : goal.heads[0].truth) {
+      for (float& chance : truth) chance = std::lerp(chance, 1 / classes, doubt);
+    }
+    const std::vector<std::vector<double>> points = unit_values(model.network, target.outputs, *problem.table, rows);
+    double scale = 0;
+    for (const std::vector<double>& own : points) scale = std::max(scale, spread_of(own).deviation);
+    const double centre = target.has_cutoff() ? spread_of(points[0]).mean : 0;
+    Plan plan = scaling_plan(points, centre, scale > 0 ? scale : 1);
+    Engine engine{goal, Engine::Units::plain};
+    engine.load(plan);
+    optimise(engine, {.method = Method::levenberg_marquardt, .epochs = 30});
+    engine.store(plan);
+    const double factor = std::max<double>(plan.nodes[plan.outputs].bias, 0.05);
+    if (scale > 0) target.odds = Odds{scale * std::numbers::ln2 / factor, centre - plan.nodes[0].bias * scale / factor};
+  }
+  calibrate(model, problem, {});
+}
 
 void calibrate(Model& model, const Problem& problem, std::span<const HeldOut> folds) {
   for (std::size_t t = 0; t < model.targets.size(); ++t) {

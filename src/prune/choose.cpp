@@ -3,8 +3,28 @@
 #include <algorithm>
 
 #include "limpid/core/predict.hpp"
+#include "limpid/core/solved.hpp"
 
 namespace limpid {
+
+void Tally::add(double row_weight, double row_error) {
+  weight += row_weight;
+  squared_weight += row_weight * row_weight;
+  error += row_weight * row_error;
+  squared_error += row_weight * row_error * row_error;
+}
+
+double Tally::add_number(const Problem& problem, const TargetColumn& target, Row row, double answer) {
+  if (target.column.missing(row)) return 0;
+  const auto scaled = [&](double value) { return (value / 2 - target.spread.mean / 2) / target.spread.deviation * 2; };
+  const double actual = scaled(target.column.numbers[row]);
+  const double miss = scaled(answer) - actual;
+  const double row_error = std::isfinite(miss * miss) ? std::min(miss * miss, 1e30) : 1e30;
+  truth += problem.weights[row] * actual;
+  squared_truth += problem.weights[row] * actual * actual;
+  add(problem.weights[row], row_error);
+  return row_error;
+}
 
 Verdict judge(const Problem& problem, const Model& model, std::span<const Row> rows) {
   const std::vector<Answers> answers = predict(model, *problem.table, rows, Chances::with);
@@ -13,41 +33,42 @@ Verdict judge(const Problem& problem, const Model& model, std::span<const Row> r
     const TargetColumn& target = problem.targets[t];
     const std::size_t classes = target.column.spec.labels.size();
     Tally& tally = verdict.tallies[t];
-    double loss = 0;
-    double balanced_weight = 1e-300;
+    Tally losses;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Row row = rows[i];
       if (target.column.missing(row)) continue;
-      const double weight = problem.weights[row];
-      double error = 0;
       double row_loss = 0;
       if (target.task == Task::numbers) {
-        const auto scaled = [&](double value) {
-          return (value / 2 - target.spread.mean / 2) / target.spread.deviation * 2;
-        };
-        const double truth = scaled(target.column.numbers[row]);
-        const double miss = scaled(answers[t].numbers[i]) - truth;
-        row_loss = error = std::isfinite(miss * miss) ? std::min(miss * miss, 1e30) : 1e30;
-        tally.truth += weight * truth;
-        tally.squared_truth += weight * truth * truth;
+        row_loss = tally.add_number(problem, target, row, answers[t].numbers[i]);
       } else {
         const std::uint32_t truth = target.column.codes[row];
-        error = answers[t].classes[i] == truth ? 0 : 1;
+        tally.add(problem.weights[row], answers[t].classes[i] == truth ? 0 : 1);
         for (std::size_t k = 0; k < classes; ++k) {
-          const double miss = answers[t].chances[i * classes + k] - (k == truth ? 1 : 0);
+          const double sure = answers[t].classes[i] == k ? 1 : 0;
+          const double miss =
+              (answers[t].chances.empty() ? sure : answers[t].chances[i * classes + k]) - (k == truth ? 1 : 0);
           row_loss += miss * miss;
         }
       }
-      tally.weight += weight;
-      tally.squared_weight += weight * weight;
-      tally.error += weight * error;
-      tally.squared_error += weight * error * error;
-      loss += problem.balanced_weight(target, row) * row_loss;
-      balanced_weight += problem.balanced_weight(target, row);
+      losses.add(problem.balanced_weight(target, row), row_loss);
     }
-    verdict.loss += loss / balanced_weight / answers.size();
+    if (losses.weight == 0) continue;
+    const double mean = losses.error / losses.weight;
+    verdict.loss += mean / answers.size();
+    verdict.standard_error +=
+        std::sqrt(std::max(losses.squared_error / losses.weight - mean * mean, 0.0) * losses.squared_weight) /
+        losses.weight / answers.size();
   }
   return verdict;
+}
+
+double score_of(const Problem& problem, const Model& model, std::span<const Row> rows,
+                std::optional<double> tolerance) {
+  if (!tolerance) return to_estimate(judge(problem, model, rows).tallies[0], problem.targets[0].task).score;
+  const std::vector<double> short_by = shortfalls(model, *problem.table, rows, {tolerance});
+  Tally tally;
+  for (std::size_t i = 0; i < rows.size(); ++i) tally.add(problem.weights[rows[i]], short_by[i] > 0 ? 1 : 0);
+  return 1 - tally.error / tally.weight;
 }
 
 std::vector<std::size_t> size_ladder(std::size_t most) {

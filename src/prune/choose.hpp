@@ -21,6 +21,11 @@ struct Tally {
   /// Numbers only, in those same units.
   double truth = 0;
   double squared_truth = 0;
+
+  void add(double row_weight, double row_error);
+
+  /// Returns the row's error; 0, and nothing is added, if its truth is missing.
+  double add_number(const Problem& problem, const TargetColumn& target, Row row, double answer);
 };
 
 struct Verdict {
@@ -29,6 +34,9 @@ struct Verdict {
   double loss = 0;
 
   std::vector<Tally> tallies;
+
+  /// Of the loss; `pooled` leaves it out.
+  double standard_error = 0;
 };
 
 [[nodiscard]] Verdict judge(const Problem& problem, const Model& model, std::span<const Row> rows);
@@ -37,7 +45,14 @@ struct Verdict {
 struct HeldOut {
   const Model* model;
   std::span<const Row> rows;
+
+  /// Those that it has.
+  std::span<const Row> training;
 };
+
+/// For the first target: the weighted share of rows that are solved or, for a number without a tolerance, R².
+[[nodiscard]] double score_of(const Problem& problem, const Model& model, std::span<const Row> rows,
+                              std::optional<double> tolerance = std::nullopt);
 
 /// The sizes that are compared, up to `most`: every small one, and then about a fifth more each time.
 [[nodiscard]] std::vector<std::size_t> size_ladder(std::size_t most);

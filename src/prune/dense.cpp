@@ -116,10 +116,7 @@ void restore_leaves(Plan& plan) {
 
 /// One hidden layer, with skip links, over the most promising columns.
 Plan dense_plan(Workshop& shop, Random& random) {
-  Signals signals;
-  for (const Finding& finding : screen_columns(shop)) {
-    if (signals.size() < most_inputs) encode_column(shop, finding, signals);
-  }
+  Signals signals = encode_columns(shop);
   for (auto& signal : signals) signal = centred(signal, shop.sample.rows.size());
   const Layers layers{.hidden = {hidden_units},
                       .activation = shop.settings.form == Form::formula ? Activation::tanh : Activation::hinge,
@@ -152,16 +149,25 @@ void split_units(Plan& plan) {
 
 }  // namespace
 
-Plan train_teacher(Workshop& shop, std::uint64_t seed) {
+Signals encode_columns(Workshop& shop) {
+  Signals signals;
+  for (const Finding& finding : screen_columns(shop)) {
+    if (signals.size() < most_inputs) encode_column(shop, finding, signals);
+  }
+  return signals;
+}
+
+Plan train_teacher(Workshop& shop, double sparsity, std::uint64_t seed) {
   Random random{seed};
   Plan plan = dense_plan(shop, random);
   Engine engine{shop.goal, Engine::Units::plain};
   engine.load(plan);
   OptimiserOptions options = adam_for(shop, 400, random);
-  options.penalty = {.l1 = 0.07 * std::sqrt(shop.sample.rows.size()), .l2 = 4};
+  options.penalty = {.l1 = sparsity * std::sqrt(shop.sample.rows.size()), .l2 = 4};
   options.first_rate = 0.03;
   optimise(engine, options);
   engine.store(plan);
+  restore_leaves(plan);
   return plan;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "limpid/core/evaluator.hpp"
 #include "limpid/data/decimal.hpp"
 
 namespace limpid {
@@ -40,14 +41,14 @@ Unit category_test(const Feature& feature, const SampleColumn& column) {
 
 }  // namespace
 
-UnitId NetworkBuilder::leaf(const Feature& feature) {
-  const SampleColumn& column = sample_.columns[feature.column];
+UnitId add_feature(Network& network, const Sample& sample, const Feature& feature) {
+  const SampleColumn& column = sample.columns[feature.column];
   const std::string& name = column.source->spec.name;
-  if (feature.shape == Shape::among) return network_.add(category_test(feature, column));
-  if (feature.shape == Shape::missing) return network_.add({.input = Input{name, Input::Reading::missing}});
-  if (feature.shape == Shape::present) return network_.add({.input = Input{name, Input::Reading::present}});
+  if (feature.shape == Shape::among) return network.add(category_test(feature, column));
+  if (feature.shape == Shape::missing) return network.add({.input = Input{name, Input::Reading::missing}});
+  if (feature.shape == Shape::present) return network.add({.input = Input{name, Input::Reading::present}});
 
-  const UnitId number = network_.number_input(name);
+  const UnitId number = network.number_input(name);
   if (feature.shape == Shape::slope && feature.at == 0) return number;
   const double direction = feature.shape == Shape::below || feature.shape == Shape::less_than ? -1 : 1;
   Unit unit{.bias = -direction * feature.at,
@@ -63,7 +64,36 @@ UnitId NetworkBuilder::leaf(const Feature& feature) {
     unit.activation = Activation::hinge;
   }
   unit.bias += 0.0;
-  return network_.add(std::move(unit));
+  return network.add(std::move(unit));
+}
+
+Plan on_rows(Plan plan, const Sample& sample, std::span<const Row> rows) {
+  Network network;
+  std::vector<UnitId> units;
+  std::map<const Signal*, std::size_t> places;
+  std::vector<Term*> terms;
+  for (Node& node : plan.nodes) {
+    for (Term& term : node.terms) {
+      if (!term.signal) continue;
+      terms.push_back(&term);
+      if (places.try_emplace(term.signal.get(), units.size()).second)
+        units.push_back(add_feature(network, sample, leaf_of(term).feature));
+    }
+  }
+  const std::vector<std::vector<double>> values = unit_values(network, units, *sample.problem->table, rows);
+  std::vector<std::shared_ptr<const Signal>> signals(units.size());
+  for (Term* term : terms) {
+    const std::size_t place = places.at(term->signal.get());
+    if (!signals[place]) {
+      const Leaf& leaf = leaf_of(*term);
+      auto moved = std::make_shared<Leaf>(Signal{Floats(padded_rows(rows.size()))}, leaf.feature, leaf.scale);
+      std::ranges::transform(values[place], moved->values.begin(),
+                             [&](double value) { return std::clamp(value / leaf.scale, -1e6, 1e6); });
+      signals[place] = std::move(moved);
+    }
+    term->signal = signals[place];
+  }
+  return plan;
 }
 
 UnitId NetworkBuilder::gate(std::size_t node) {
@@ -86,7 +116,7 @@ UnitId NetworkBuilder::gate(std::size_t node) {
 }
 
 UnitId NetworkBuilder::source(const Term& term) {
-  if (term.signal) return leaf(leaf_of(term).feature);
+  if (term.signal) return add_feature(network_, sample_, leaf_of(term).feature);
   if (const auto known = units_.find(term.node); known != units_.end()) return known->second;
   const UnitId id = is_sum(rounded_.plan, term.node) ? network_.add({.links = links(term.node)}) : gate(term.node);
   return units_[term.node] = id;

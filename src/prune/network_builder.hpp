@@ -7,6 +7,12 @@
 
 namespace limpid {
 
+/// Adds the unit that gives a feature's value in the user's units.
+UnitId add_feature(Network& network, const Sample& sample, const Feature& feature);
+
+/// The plan with its leaves worked out for any rows of the sample's table.
+[[nodiscard]] Plan on_rows(Plan plan, const Sample& sample, std::span<const Row> rows);
+
 /// Adds the parts of a rounded plan to a network. All three must outlive it.
 class NetworkBuilder {
  public:
@@ -20,7 +26,6 @@ class NetworkBuilder {
   std::vector<Link> links(std::size_t node);
 
  private:
-  UnitId leaf(const Feature& feature);
   UnitId gate(std::size_t node);
 
   const Sample& sample_;

@@ -143,16 +143,60 @@ void choose_inputs(Problem& problem, const FitOptions& options, Notes& notes) {
   notes.insert(notes.end(), reasons.begin(), reasons.end());
 }
 
+void derive_columns(Problem& problem, const FitOptions& options) {
+  for (const Derived& derived : options.derived) {
+    if (problem.table->find(derived.name) != nullptr)
+      throw Error{"the table has a column {} already. Give the derived one another name.", in_quotes(derived.name)};
+    declare(problem.derived, derived);
+    for (const std::string& target : options.targets) {
+      if (target == derived.name)
+        throw Error{"the target {} cannot be derived. Add it to the table.", in_quotes(target)};
+      if (std::ranges::count(derived.sources(), target) > 0)
+        throw Error{"{} is derived from the target, which would give the answer away.", in_quotes(derived.name)};
+    }
+  }
+  if (problem.derived.empty()) return;
+  problem.extended = std::make_shared<Table>(with_derived(*problem.table, problem.derived));
+  problem.table = problem.extended.get();
+}
+
 }  // namespace
+
+double TargetColumn::squared_error(Row row, std::span<const float> expected) const {
+  if (task == Task::numbers) return std::pow(expected[0] - standardised(row), 2);
+  double squares = 1 - 2 * expected[column.codes[row]];
+  for (const float chance : expected) squares += chance * chance;
+  return squares;
+}
+
+std::vector<double> Problem::row_weights() const {
+  std::vector<double> balanced = weights;
+  for (const Row row : rows) {
+    if (!targets[0].column.missing(row)) balanced[row] = balanced_weight(targets[0], row);
+  }
+  return balanced;
+}
+
+Problem Problem::of_rows(Rows part) const {
+  Problem problem = *this;
+  problem.rows = std::move(part);
+  return problem;
+}
+
+void Problem::require_one_target(std::string_view what) const {
+  if (targets.size() > 1) throw Error{"{} need a single target. Take the targets one at a time.", what};
+}
 
 double Problem::balanced_weight(const TargetColumn& target, Row row) const {
   if (target.column.missing(row)) return 0;
   return weights[row] * (target.class_weights.empty() ? 1 : target.class_weights[target.column.codes[row]]);
 }
 
-Problem pose_problem(const Table& table, const FitOptions& options, Notes& notes) {
+Problem pose_problem(const Table& given, const FitOptions& options, Notes& notes) {
   if (options.targets.empty()) throw Error{"no target is given. Name the column to predict."};
-  Problem problem{.table = &table, .form = options.form};
+  Problem problem{.table = &given, .form = options.form, .needs_odds = options.decision.is_stated()};
+  derive_columns(problem, options);
+  const Table& table = *problem.table;
   for (const std::string& name : options.targets) {
     if (std::ranges::count(options.targets, name) > 1) throw Error{"the target {} is given twice.", in_quotes(name)};
     problem.targets.push_back({.column = without_na(table.at(name))});
@@ -189,6 +233,9 @@ Problem pose_problem(const Table& table, const FitOptions& options, Notes& notes
   if (options.balance && std::ranges::count(problem.targets, Task::classes, &TargetColumn::task) == 0) {
     throw Error{"--balance weights classes, but the target is a number. Leave it out, or add --task classes."};
   }
+  if (const TargetColumn& first = problem.targets[0]; problem.needs_odds)
+    check(options.decision, problem.targets.size(),
+          {.name = first.column.spec.name, .task = first.task, .classes = first.column.spec.labels});
   choose_inputs(problem, options, notes);
   return problem;
 }

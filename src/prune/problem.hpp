@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "limpid/core/training/goal.hpp"
@@ -18,7 +19,30 @@ struct TargetColumn {
 
   /// With balancing, the factor on each class's rows.
   std::vector<double> class_weights;
+
+  /// The classes, or 1 for a number.
+  [[nodiscard]] std::size_t outputs() const { return std::max<std::size_t>(column.spec.labels.size(), 1); }
+
+  /// A number in standard deviations from the mean.
+  [[nodiscard]] double standardised(Row row) const {
+    return (column.numbers[row] / 2 - spread.mean / 2) / spread.deviation * 2;
+  }
+
+  /// Of the chance of each class, or of a standardised number.
+  [[nodiscard]] double squared_error(Row row, std::span<const float> expected) const;
 };
+
+/// The shapes that rules may take. Each allows less than the one before.
+enum class Layout {
+  shortest,
+  /// No number grows by factors.
+  summed,
+  /// No if-then list either, and points on one fixed scale, so that the outputs of several models can be added.
+  addable,
+};
+
+/// In addable rules, the points that double the odds.
+inline constexpr double addable_doubling = 2;
 
 /// What is to be learned from which rows. It points into the table, which must outlive it.
 struct Problem {
@@ -33,7 +57,28 @@ struct Problem {
   /// By row of the table, with a mean of 1; without balancing.
   std::vector<double> weights;
 
+  Layout layout = Layout::shortest;
+
+  /// Whether classes must have odds, which an if-then list has not.
+  bool needs_odds = false;
+
+  /// Addable rules whose points the ones to be learned add to.
+  const Model* base = nullptr;
+
+  /// With derived columns, `table` is this copy that has them.
+  std::vector<Derived> derived;
+  std::shared_ptr<const Table> extended;
+
   [[nodiscard]] double balanced_weight(const TargetColumn& target, Row row) const;
+
+  /// By row of the table, with the first target's balancing.
+  [[nodiscard]] std::vector<double> row_weights() const;
+
+  /// The same problem on some of its rows, in ascending order.
+  [[nodiscard]] Problem of_rows(Rows part) const;
+
+  /// Throws Error, naming what needs it, unless there is just one.
+  void require_one_target(std::string_view what) const;
 };
 
 /// Checks the options against the table, and says in `notes` what was decided.

@@ -94,7 +94,8 @@ class Proposer {
 
   void list_axes(bool all_columns) {
     for (const SampleColumn& column : shop_.sample.columns) {
-      axes_.push_back({all_columns || shop_.promising_columns[axes_.size()] ? &column.bins : nullptr, &column});
+      const bool in_view = all_columns || shop_.promising_columns[axes_.size()];
+      axes_.push_back({in_view && !shop_.banned_columns.contains(axes_.size()) ? &column.bins : nullptr, &column});
     }
     for (std::size_t node = plan_.outputs; node < plan_.nodes.size() && shop_.settings.form != Form::formula; ++node) {
       if (!is_sum(plan_, node)) continue;

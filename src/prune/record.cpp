@@ -5,6 +5,7 @@
 #include "limpid/core/evaluator.hpp"
 #include "limpid/core/graph.hpp"
 #include "limpid/core/predict.hpp"
+#include "limpid/core/surgery.hpp"
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/text.hpp"
 
@@ -44,12 +45,14 @@ std::map<UnitId, double> coverage_of(const Model& model, const Problem& problem)
 }  // namespace
 
 void record_training(Model& model, const Problem& problem, Measurements measured) {
-  std::vector<std::string> used = model.inputs();
-  for (const Target& target : model.targets) used.push_back(target.name);
+  model.network.derived = problem.derived;
+  drop_unused(model);
+  const std::vector<std::string> used = model.inputs_and_targets();
+  model.schema.clear();
   for (const Column& column : problem.table->columns()) {
     model.schema.push_back(trained_spec(column, problem.rows, std::ranges::count(used, column.spec.name) > 0));
   }
-  model.seen = {record_seen(*problem.table, problem.rows, used)};
+  if (model.seen.empty()) record_split(model, *problem.table, {problem.rows, {}});
   measured.training_rows = problem.rows.size();
   measured.columns_offered = problem.inputs.size();
   measured.coverage = coverage_of(model, problem);

@@ -5,8 +5,8 @@
 
 namespace limpid {
 
-/// Fills in what a fitted model keeps about its table: the schema, the rows seen, and how many rows each condition
-/// covers.
+/// Fills in what a fitted model keeps about its table: the schema, its derived columns, how many rows each condition
+/// covers and, unless it has a record already, the rows seen.
 void record_training(Model& model, const Problem& problem, Measurements measured);
 
 /// Says which classes the rules never answer, and where a cut-off favours a rare class.

@@ -82,6 +82,10 @@ const Draft& Run::within(std::size_t family, std::size_t terms) const {
   return paths_[family].within(terms, least_gain * (family == taught ? committee_for(settings_).noise : 1));
 }
 
+const Draft& Run::thrifty(std::size_t terms) const {
+  return paths_[hard].within(std::min(terms, settings_.most_terms), unaided_price(sample_, settings_));
+}
+
 Model Run::model(const Draft& draft) const {
   Workshop shop = workshop(any);
   return to_model(shop, draft);

@@ -29,8 +29,13 @@ class Run {
 
   /// False if the search was stopped. Its paths are still sound.
   [[nodiscard]] bool finished() const { return finished_; }
-  [[nodiscard]] const Path& best_path() const { return paths_[any]; }
   [[nodiscard]] const Draft& within(std::size_t family, std::size_t terms) const;
+
+  /// The best draft of at most this size among those that are easiest to read.
+  [[nodiscard]] const Draft& plainest(std::size_t terms) const { return within(hard, terms); }
+
+  /// The one of those to take where no held-out rows can judge.
+  [[nodiscard]] const Draft& thrifty(std::size_t terms) const;
 
   /// See `Family::handicap`.
   [[nodiscard]] double handicap(std::size_t family) const;

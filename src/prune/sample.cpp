@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
+#include "limpid/core/evaluator.hpp"
 #include "limpid/core/training/kernels.hpp"
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/random.hpp"
@@ -253,6 +255,15 @@ void Sample::set_response(std::size_t target, Response response) {
   weights.reserve(rows.size());
   for (const Row row : rows) weights.push_back(problem->balanced_weight(problem->targets[target], row));
   goal.heads[target] = make_head(response, problem->targets[target].column, rows, weights);
+  if (problem->base == nullptr) return;
+  const Target& earlier = problem->base->targets[target];
+  Head& head = goal.heads[target];
+  const double scale = head.predicts_number() ? head.scale : addable_doubling / std::numbers::ln2;
+  for (const std::vector<double>& points :
+       unit_values(problem->base->network, earlier.outputs, *problem->table, rows)) {
+    std::ranges::transform(points, head.offsets.emplace_back(padded_rows(rows.size())).begin(),
+                           [&](double each) { return (each - earlier.cutoff) / scale; });
+  }
 }
 
 }  // namespace limpid

@@ -293,6 +293,7 @@ std::vector<Finding> screen_columns(Workshop& shop) {
   for (Finding& finding : scan(sites, axes, shop.sample.rows.size())) {
     if (finding.gain > best[finding.axis].gain) best[finding.axis] = std::move(finding);
   }
+  std::erase_if(best, [&](const Finding& finding) { return shop.banned_columns.contains(finding.axis); });
   std::ranges::stable_sort(best, std::greater{}, &Finding::gain);
   return best;
 }

@@ -64,6 +64,10 @@ Errors errors_of_a_few_terms(const Sample& sample, const Settings& settings, std
 
 }  // namespace
 
+double unaided_price(const Sample& sample, const Settings& settings) {
+  return std::log(sample.rows.size()) / 2 + settings.thrift * sample.rows.size() / 3;
+}
+
 std::vector<Start> starts_for(const Sample& sample, const Settings& settings) {
   const bool trains = settings.has(Stage::train);
   const bool hardens = trains && settings.has(Stage::harden) && settings.form != Form::formula;
@@ -102,7 +106,7 @@ void choose_responses(Sample& sample, const Settings& settings) {
     const Column& column = sample.problem->targets[target].column;
     if (!column.numeric()) continue;
     Errors errors = errors_of_a_few_terms(sample, settings, target);
-    if (settings.form != Form::logic &&
+    if (settings.form != Form::logic && sample.problem->layout == Layout::shortest &&
         std::ranges::none_of(sample.rows, [&](Row row) { return column.numbers[row] <= 0; })) {
       sample.set_response(target, Response::growth);
       const Errors growing = errors_of_a_few_terms(sample, settings, target);

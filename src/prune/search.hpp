@@ -10,6 +10,9 @@ namespace limpid {
 /// In nats. A term that gains less does nothing but lengthen the text.
 inline constexpr double least_gain = 0.25;
 
+/// What a term has to gain, in nats, where no held-out rows can judge it (after Schwarz, 1978).
+[[nodiscard]] double unaided_price(const Sample& sample, const Settings& settings);
+
 /// Where a search begins. Each goes on to be regrown, and pruned back to nothing.
 enum class Start {
   soft_network,  ///< A trained and contrasted network, hardened only where that is cheap.

@@ -9,8 +9,12 @@ namespace limpid {
 
 // Each stage that returns a draft returns it fitted, and offers those that it passes through to the workshop's path.
 
-/// A dense network with a strong penalty. It is no draft: its signals are not leaves.
-[[nodiscard]] Plan train_teacher(Workshop& shop, std::uint64_t seed);
+/// Leaves that show the most promising columns to a dense network, best first.
+[[nodiscard]] std::vector<std::shared_ptr<const Signal>> encode_columns(Workshop& shop);
+
+/// A dense network with a strong penalty, of which L1 is `sparsity` times the root of the rows.
+/// It is no draft: its units are not split into sums and gates.
+[[nodiscard]] Plan train_teacher(Workshop& shop, double sparsity, std::uint64_t seed);
 
 /// Trains a dense network, cutting its weakest links as it goes, until about `links` remain.
 [[nodiscard]] Draft train_network(Workshop& shop, std::size_t links, std::uint64_t seed);

@@ -3,22 +3,18 @@
 #include "stages.hpp"
 
 namespace limpid {
-namespace {
 
-/// Rubin's Bayesian bootstrap, which keeps every row and so the sample's bins.
-Plan bagged_rules(const Sample& sample, const Settings& settings, std::uint64_t seed) {
+Plan bagged_rules(const Workshop& given, double spread, double price, std::uint64_t seed) {
   Random random{seed};
-  Goal bag = sample.goal;
+  Goal bag = given.goal;
   for (std::size_t row = 0; row < bag.rows; ++row) {
-    const float weight = -std::log(1 - random.uniform());
+    const float weight = std::lerp(1.0, -std::log(1 - random.uniform()), spread);
     for (Head& head : bag.heads) head.weights[row] *= weight;
   }
-  Workshop shop{sample, settings, &bag};
-  std::ignore = regrow(shop, shop.constant(), settings.most_terms);
-  return shop.path.within(settings.most_terms, 2).plan;
+  Workshop shop{given.sample, given.settings, &bag};
+  std::ignore = regrow(shop, shop.constant(), given.settings.most_terms);
+  return shop.path.within(given.settings.most_terms, price).plan;
 }
-
-}  // namespace
 
 Committee committee_for(const Settings& settings) {
   if (settings.effort == Effort::quick) return {.most_rows = 0};
@@ -35,7 +31,7 @@ Goal taught_goal(const Sample& sample, const Settings& settings, std::uint64_t s
   for (std::size_t member = 0; member < members; ++member) {
     const std::uint64_t own_seed = Random{seed, member}.bits();
     const Plan plan =
-        member < committee.networks ? train_teacher(shop, own_seed) : bagged_rules(sample, settings, own_seed);
+        member < committee.networks ? train_teacher(shop, 0.07, own_seed) : bagged_rules(shop, 1, 2, own_seed);
     shop.run(plan);
     for (std::size_t head = 0, output = 0; head < taught.heads.size(); ++head) {
       for (std::size_t k = 0; k < taught.heads[head].truth.size(); ++k, ++output) {

@@ -29,6 +29,10 @@ struct Committee {
 
 [[nodiscard]] Committee committee_for(const Settings& settings);
 
+/// Rules grown on the rows weighted at random, with terms that gain `price`. At a `spread` of 1 this is Rubin's
+/// Bayesian bootstrap, which keeps every row and so the sample's bins.
+[[nodiscard]] Plan bagged_rules(const Workshop& given, double spread, double price, std::uint64_t seed);
+
 /// Rules fitted to this goal follow less of a small table's noise (distillation; Hinton et al., 2015).
 [[nodiscard]] Goal taught_goal(const Sample& sample, const Settings& settings, std::uint64_t seed);
 

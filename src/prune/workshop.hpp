@@ -58,6 +58,9 @@ class Workshop {
   /// By column; empty while all are scanned in every round.
   std::vector<bool> promising_columns;
 
+  /// Columns from which no new term is taken.
+  std::set<std::size_t> banned_columns;
+
   [[nodiscard]] bool stopped() const { return settings.stop.stop_requested(); }
 
   [[nodiscard]] std::shared_ptr<const Leaf> leaf(const Feature& feature);

@@ -2,6 +2,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
 
 limpid_folder(report
-  SOURCES picture.cpp
+  SOURCES chart.cpp picture.cpp
   PUBLIC limpid::core
   PRIVATE limpid::verbalize PkgConfig::Graphviz)

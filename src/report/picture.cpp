@@ -97,6 +97,7 @@ class Drawing {
 
   [[nodiscard]] std::string hidden_label(const Unit& unit) const {
     const std::string name = phrases_.is_defined(unit.id) ? phrases_.reference(unit.id) + '\n' : "";
+    if (unit.is_product()) return "the amount, if the condition holds";
     if (phrases_.quorum(unit)) return name + phrases_.quorum_words(unit);
     if (const auto phrase = phrases_.in_place(unit.id)) return name + *phrase;
     if (phrases_.is_count(unit)) return name + "count";

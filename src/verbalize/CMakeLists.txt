@@ -1,3 +1,5 @@
 limpid_folder(verbalize
-  SOURCES explain.cpp metrics_text.cpp operand_parser.cpp parse.cpp phrases.cpp print.cpp tokens.cpp turning.cpp
-  PUBLIC limpid::core)
+  SOURCES
+    arithmetic.cpp explain.cpp metrics_text.cpp network_report.cpp operand_parser.cpp parse.cpp phrases.cpp print.cpp
+    recipe_text.cpp row_report.cpp tokens.cpp turning.cpp
+  PUBLIC limpid::prune)

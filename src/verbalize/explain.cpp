@@ -14,8 +14,6 @@
 namespace limpid {
 namespace {
 
-using Cells = std::vector<std::vector<std::string>>;
-
 double rounded(double value) { return round_to_digits(value, 5); }
 
 class Explainer {
@@ -43,6 +41,8 @@ class Explainer {
       return text + definitions();
     }
     const std::size_t answer = answers.classes[0];
+    if (!answers.undecided.empty() && answers.undecided[0])
+      text += std::format("undecided, since its lead is under {}. It leans to ", format_points(target.least_lead));
     text += in_quotes(target.classes[answer]);
     if (!answers.chances.empty()) text += ", with a chance of " + format_percent(answers.chances[answer]);
     text += ".\n\n" + class_reasons(target, answer);
@@ -95,7 +95,8 @@ class Explainer {
     Cells cells;
     if (unit.bias != 0) cells.push_back({" ", format_signed(unit.bias), "always"});
     for (const Link& link : links) {
-      const std::string phrase = network_[link.source].is_condition()
+      const std::string phrase = network_[link.source].level > 0 ? "from " + phrases_.reference(link.source)
+                                 : network_[link.source].is_condition()
                                      ? "because " + phrases_.reference(link.source)
                                      : std::format("at {} {}", format_signed(link.weight), phrases_.term(link.source));
       cells.push_back({" ", format_signed(rounded(part(link))), with_facts(phrase, link.source)});
@@ -193,7 +194,8 @@ std::string explain(const Model& model, const Table& table, Row row) {
                 counted(table.rows(), "row")};
   }
   const std::vector<Answers> answers = predict(model, table, {&row, 1}, Chances::with);
-  Explainer explainer{model, table, row};
+  const Table extended = with_derived(table, model.network.derived);
+  Explainer explainer{model, extended, row};
   std::vector<std::string> texts;
   texts.reserve(answers.size());
   for (std::size_t target = 0; target < answers.size(); ++target)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/text.hpp"
@@ -10,10 +11,15 @@
 namespace limpid {
 namespace {
 
+std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' '; }, ' ');
+  return text;
+}
+
 std::string class_metrics(const Metrics& metrics) {
   const std::size_t commonest = metrics.commonest_class();
   const std::size_t answers = metrics.confusion[0].size();
-  std::vector<std::vector<std::string>> rows{{"truth \\ answer"}};
+  Cells rows{{"truth \\ answer"}};
   for (std::size_t k = 0; k < answers; ++k) rows[0].push_back(in_quotes(metrics.classes[k]));
   rows[0].emplace_back("recall");
   for (std::size_t k = 0; k < metrics.classes.size(); ++k) {
@@ -27,10 +33,18 @@ std::string class_metrics(const Metrics& metrics) {
       rows.size() > answers + 1
           ? std::format("\nThe rules do not know {}, so those rows count as wrong.\n", listed(strangers))
           : "";
-  return std::format("Right on {}. Always answering {} gets {}.\n\n{}{}", format_percent(metrics.score, 1),
+  const std::string undecided =
+      metrics.undecided == 0
+          ? ""
+          : std::format("\n{} undecided, and counted above by the class that they lean to.{}\n",
+                        counted(metrics.undecided, "row") + (metrics.undecided == 1 ? " is" : " are"),
+                        metrics.undecided == metrics.rows
+                            ? ""
+                            : " Right on " + format_percent(metrics.decided_score(), 1) + " of the others.");
+  return std::format("Right on {}. Always answering {} gets {}.\n\n{}{}{}", format_percent(metrics.score, 1),
                      in_quotes(metrics.classes[commonest]),
                      format_percent(static_cast<double>(metrics.rows_of_class(commonest)) / metrics.rows, 1),
-                     to_columns(rows), warning);
+                     to_columns(rows), warning, undecided);
 }
 
 std::string number_metrics(const Metrics& metrics) {
@@ -46,22 +60,62 @@ std::string number_metrics(const Metrics& metrics) {
 
 }  // namespace
 
-std::string to_columns(const std::vector<std::vector<std::string>>& rows, std::size_t left_aligned) {
+std::string to_columns(const Cells& rows, std::size_t left_aligned) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], text_length(row[i]));
+    // A row of one cell is a heading, which may run across the columns.
+    for (std::size_t i = 0; i < row.size() && row.size() > 1; ++i) widths[i] = std::max(widths[i], text_length(row[i]));
   }
   std::string text;
   for (const auto& row : rows) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string gap(widths[i] - text_length(row[i]), ' ');
+      const std::string gap(widths[i] - std::min(widths[i], text_length(row[i])), ' ');
       line += (i < left_aligned ? row[i] + gap : gap + row[i]) + "  ";
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   return text;
+}
+
+Cells to_cells(const Table& table, int digits, std::size_t exact) {
+  Cells cells(table.rows() + 1);
+  for (const Column& column : table.columns()) {
+    const bool is_cut = column.numeric() && cells[0].size() >= exact;
+    cells[0].push_back(one_line(column.spec.name));
+    for (Row row = 0; row < table.rows(); ++row)
+      cells[row + 1].push_back(is_cut && !column.missing(row)
+                                   ? format_number(round_to_digits(column.numbers[row], digits))
+                                   : one_line(column.text(row)));
+  }
+  return cells;
+}
+
+std::string wrapped(std::string_view text, std::string_view indent) {
+  constexpr std::size_t page_width = 100;
+  std::string lines;
+  std::size_t length = 0;
+  for (const auto part : std::views::split(text, ' ')) {
+    const std::string_view word{part.begin(), part.end()};
+    const bool breaks = length > 0 && length + 1 + text_length(word) > page_width;
+    lines += breaks ? '\n' + std::string{indent} : lines.empty() ? "" : " ";
+    lines += word;
+    length = (breaks ? indent.size() : length + 1) + text_length(word);
+  }
+  return lines + '\n';
+}
+
+std::string commented(std::string_view text) {
+  std::string comments;
+  for (const auto line : std::views::split(text.substr(0, text.find_last_not_of('\n') + 1), '\n'))
+    comments += (line.empty() ? "#" : "# ") + one_line({line.begin(), line.end()}) + '\n';
+  return comments;
+}
+
+std::string format_score(double score, Task task) {
+  if (std::isnan(score)) return "-";
+  return task == Task::classes ? format_percent(score, 1) : std::format("{:.3f}", round_to_power(score, -3) + 0.0);
 }
 
 std::string to_text(const Estimate& estimate, Task task) {
@@ -74,12 +128,27 @@ std::string to_text(const Estimate& estimate, Task task) {
                      in_quotes(estimate.baseline_answer), format_percent(estimate.baseline, 1));
 }
 
+std::vector<std::string> decision_lines(const Estimate& estimate) {
+  std::vector<std::string> lines;
+  std::vector<std::string> recalls;
+  for (const auto& [label, recall] : estimate.recalls)
+    recalls.push_back(std::format("{} of {}", format_percent(recall, 1), in_quotes(label)));
+  if (!recalls.empty()) lines.push_back(std::format("Of unseen rows it finds {}.", joined(recalls, ", ")));
+  if (estimate.undecided > 0) {
+    lines.push_back(std::format("It leaves {} of unseen rows undecided, which count above by their leaning.",
+                                format_percent(estimate.undecided, 1)));
+    if (estimate.undecided < 1)
+      lines.push_back(std::format("It is right on {} of the others.", format_percent(estimate.decided_score, 1)));
+  }
+  return lines;
+}
+
 std::string to_text(const Metrics& metrics, Task task) {
   return task == Task::classes ? class_metrics(metrics) : number_metrics(metrics);
 }
 
 std::string to_text(const Schema& schema) {
-  std::vector<std::vector<std::string>> rows{{"column", "kind", "details"}};
+  Cells rows{{"column", "kind", "details"}};
   for (const ColumnSpec& column : schema) {
     std::vector<std::string> details;
     if (!column.set_aside.empty()) {
@@ -101,7 +170,7 @@ std::string path_text(const Model& model) {
   }
   const std::vector<PathPoint>& path = model.measured->path;
   const auto own = std::ranges::find(path, model.measured->chosen_size, &PathPoint::terms);
-  std::vector<std::vector<std::string>> rows{{"terms", "score"}};
+  Cells rows{{"terms", "score"}};
   for (auto point = path.begin(); point != path.end(); ++point) {
     rows.push_back(
         {std::to_string(point->terms), std::format("{:.3f}", point->score), point == own ? "<- this model" : ""});

@@ -160,6 +160,14 @@ UnitId OperandParser::amount() {
   return id;
 }
 
+UnitId OperandParser::amount_where() {
+  const Token& start = tokens_.peek();
+  const UnitId id = amount();
+  if (!tokens_.accept("if")) return id;
+  if (network_[id].is_condition()) throw start.error("this is a syndrome, not an amount. Join the two with 'and'.");
+  return network_.add({.links = {{.source = id}, {.source = condition()}}, .combination = Combination::product});
+}
+
 UnitId OperandParser::bracketed() {
   if (tokens_.peek().is("(")) return amount();
   if (!tokens_.accept("[")) return source(tokens_.expect_name());

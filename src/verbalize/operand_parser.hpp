@@ -20,6 +20,9 @@ class OperandParser {
   /// What follows `per`: a name, `(x - 3)`, `x above 3`, `x below 3` or `doubling of x above 3`.
   UnitId amount();
 
+  /// An amount, which `if` and a condition may follow.
+  UnitId amount_where();
+
   /// An operand of a formula: a name, `[condition]` or `(amount)`.
   UnitId bracketed();
 

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "arithmetic.hpp"
+#include "limpid/core/levels.hpp"
 #include "limpid/data/text.hpp"
 #include "limpid/verbalize/rule_text.hpp"
 #include "operand_parser.hpp"
@@ -54,13 +56,66 @@ class Parser {
       tokens_.expect("means missing");
       tokens_.expect_end_of_line();
     } else if (tokens_.accept("column")) {
-      operands_.note_column(tokens_.expect_name(), Kind::date);
-      tokens_.expect("holds dates");
-      tokens_.expect_end_of_line();
+      column();
+    } else if (tokens_.accept("level")) {
+      level(first);
+    } else if (tokens_.accept("the answer is undecided")) {
+      undecided(first);
     } else {
       throw tokens_.expected(
           "a statement, such as 'syndrome', 'points for' or 'if' (the conditions of a syndrome are indented)");
     }
+  }
+
+  void column() {
+    const Token& name = tokens_.expect_name();
+    if (tokens_.accept("=")) {
+      const Derived derived{name.text, parse_arithmetic(tokens_)};
+      try {
+        declare(model_.network.derived, derived);
+      } catch (const Error& error) {
+        throw name.error(error.what());
+      }
+      for (const std::string& source : derived.sources())
+        operands_.note_column({.text = source, .line = name.line, .column = name.column}, Kind::number);
+      operands_.note_column(name, Kind::number);
+    } else {
+      tokens_.expect("holds dates");
+      operands_.note_column(name, Kind::date);
+    }
+    tokens_.expect_end_of_line();
+  }
+
+  void level(const Token& start) {
+    const double number = tokens_.expect_number();
+    if (model_.targets.size() != 1 || !model_.targets[0].certainties.empty())
+      throw start.error("a level belongs after the answer of a single target that is given by points or a sum.");
+    const Target& target = model_.targets[0];
+    tokens_.expect("adds to");
+    std::size_t output = 0;
+    if (!tokens_.accept("the points")) {
+      if (const Token& name = tokens_.expect_name(); name.text != target.name || target.task == Task::classes)
+        throw name.error("a level adds to the number above, or to 'the points'.");
+    } else if (target.task == Task::classes) {
+      tokens_.expect("for");
+      const Token& label = tokens_.expect_text();
+      output = std::ranges::find(target.classes, label.text) - target.classes.begin() - (target.has_cutoff() ? 1 : 0);
+      if (output >= target.outputs.size()) throw label.error("there are no points for this class above.");
+    }
+    const std::vector<Link>& links = model_.network[target.outputs[output]].links;
+    const std::size_t before = std::max<std::size_t>(links.empty() ? 0 : model_.network[links.back().source].level, 1);
+    if (number != std::floor(number) || number <= before || number > most_levels)
+      throw start.error(std::format("this level needs a whole number from {} to {}.", before + 1, most_levels));
+    attach_level(model_.network, target.outputs[output], sum_block(), number);
+  }
+
+  void undecided(const Token& start) {
+    if (model_.targets.empty() || model_.targets.back().task != Task::classes || model_.targets.back().least_lead > 0)
+      throw start.error("this line belongs, once, after an answer that chooses a class by points.");
+    tokens_.expect("if its lead is under");
+    model_.targets.back().least_lead = tokens_.expect_positive();
+    if (!tokens_.accept("point")) tokens_.expect("points");
+    tokens_.expect_end_of_line();
   }
 
   UnitId sum_block() {
@@ -74,7 +129,7 @@ class Parser {
       } else if (tokens_.accept("if")) {
         unit.links.push_back({.source = operands_.condition(), .weight = weight});
       } else if (tokens_.accept("per")) {
-        unit.links.push_back({.source = operands_.amount(), .weight = weight});
+        unit.links.push_back({.source = operands_.amount_where(), .weight = weight});
       } else {
         throw tokens_.expected("'if', 'per' or 'always'");
       }

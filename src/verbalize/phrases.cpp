@@ -59,7 +59,12 @@ Phrases::Phrases(const Model& model) : model_{&model}, network_{&model.network},
   for (const UnitId id : order_) {
     const Unit& unit = (*network_)[id];
     const std::size_t index = network_->index(id);
-    if (unit.reads_number() || uses[index] == 0) continue;
+    if (unit.reads_number() || uses[index] == 0 || unit.is_product()) continue;
+    if (unit.level > 0) {
+      names_[index] = std::format("level {}", unit.level);
+      defined_.push_back(id);
+      continue;
+    }
     const bool repeats = uses[index] > 1 && unit.links.size() > 1;
     if (unit.name.empty() && !repeats && !gated.contains(id) && in_place(id)) continue;
     names_[index] = unit.name;
@@ -80,7 +85,7 @@ bool Phrases::is_gate(const Unit& unit) const {
 }
 
 bool Phrases::adds_up_conditions(const Unit& unit) const {
-  return unit.links.size() > 1 && std::ranges::all_of(unit.links, [&](const Link& link) {
+  return unit.links.size() > 1 && unit.level == 0 && std::ranges::all_of(unit.links, [&](const Link& link) {
            return link.weight == 1 && (*network_)[link.source].is_condition();
          });
 }
@@ -166,10 +171,12 @@ std::optional<std::string> Phrases::chain_phrase(const Unit& unit) const {
 std::optional<std::string> Phrases::in_place(UnitId id) const {
   const Unit& unit = (*network_)[id];
   if (unit.input) return input_phrase(unit, *unit.input);
+  if (unit.is_product()) return reference(unit.links[0].source) + " if " + reference(unit.links[1].source);
   return is_gate(unit) ? gate_phrase(unit) : chain_phrase(unit);
 }
 
 std::string Phrases::reference(UnitId id) const {
+  if ((*network_)[id].level > 0) return names_[network_->index(id)];
   return is_defined(id) ? format_name(names_[network_->index(id)]) : in_place(id).value_or("");
 }
 
@@ -186,7 +193,20 @@ std::vector<std::string> Phrases::undeclared_dates() const {
     });
     if (!shown) columns.push_back(input->column);
   }
+  for (const Derived& derived : network_->derived) {
+    std::ranges::copy_if(derived.sources(), std::back_inserter(columns), [&](const std::string& name) {
+      return model_->column(name).kind == Kind::date && std::ranges::count(columns, name) == 0;
+    });
+  }
   return columns;
+}
+
+void name_units(Model& model) {
+  const Phrases phrases{model};
+  for (const UnitId id : phrases.defined()) {
+    Unit& unit = model.network[id];
+    if (unit.name.empty() && unit.level == 0) unit.name = phrases.reference(id);
+  }
 }
 
 }  // namespace limpid

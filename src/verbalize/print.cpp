@@ -4,6 +4,9 @@
 #include <set>
 #include <utility>
 
+#include "arithmetic.hpp"
+#include "limpid/core/graph.hpp"
+#include "limpid/core/levels.hpp"
 #include "limpid/core/predict.hpp"
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/text.hpp"
@@ -82,8 +85,12 @@ class Printer {
     }
     for (const std::string& spelling : model_.missing_spellings())
       paragraphs.back().push_back({in_quotes(spelling) + " means missing"});
-    for (const UnitId id : phrases_.defined()) paragraphs.push_back(definition(network_[id]));
-    for (const Target& target : model_.targets) std::ranges::move(section(target), std::back_inserter(paragraphs));
+    for (const Derived& derived : network_.derived) {
+      paragraphs.back().push_back(
+          {std::format("column {} = {}", format_name(derived.name), format_arithmetic(derived.operations))});
+    }
+    std::set<UnitId> printed;
+    for (std::size_t level = 1; level <= count_levels(model_); ++level) add_level(level, printed, paragraphs);
     paragraphs.push_back(missing_values());
 
     std::vector<std::string> texts;
@@ -94,11 +101,47 @@ class Printer {
   }
 
  private:
+  /// Each unit is defined at the first level that needs it.
+  void add_level(std::size_t level, std::set<UnitId>& printed, std::vector<Paragraph>& paragraphs) const {
+    const Model so_far = up_to_level(model_, level);
+    if (count_levels(model_) > 1) {
+      const std::size_t before = level == 1 ? 0 : up_to_level(model_, level - 1).terms();
+      paragraphs.push_back(
+          {{.comment = level == 1 ? std::format("Level 1, the main rules: {}", counted(so_far.terms(), "term"))
+                                  : std::format("Level {}: {}, {} in all", level,
+                                                counted(so_far.terms() - before, "more term"), so_far.terms())}});
+      if (model_.measured && level <= model_.measured->levels.size())
+        paragraphs.back().push_back({.comment = to_text(model_.measured->levels[level - 1], model_.targets[0].task)});
+    }
+    const std::vector<UnitId> needed = feeding_order(so_far.network, so_far.outputs());
+    for (const UnitId id : phrases_.defined()) {
+      if (network_[id].level == 0 && std::ranges::count(needed, id) > 0 && printed.insert(id).second)
+        paragraphs.push_back(definition(network_[id]));
+    }
+    for (const Target& target : model_.targets)
+      std::ranges::move(level == 1 ? section(target) : additions(target, level), std::back_inserter(paragraphs));
+  }
+
+  [[nodiscard]] std::vector<Paragraph> additions(const Target& target, std::size_t level) const {
+    std::vector<Paragraph> paragraphs;
+    for (std::size_t k = 0; k < target.outputs.size(); ++k) {
+      const std::string place = target.task == Task::classes
+                                    ? "the points for " + in_quotes(target.classes[target.has_cutoff() ? 1 : k])
+                                : target.growth ? "the points"
+                                                : format_name(target.name);
+      for (const Link& link : network_[target.outputs[k]].links) {
+        if (network_[link.source].level == level)
+          paragraphs.push_back(sum_block(std::format("level {} adds to {}:", level, place), network_[link.source]));
+      }
+    }
+    return paragraphs;
+  }
+
   [[nodiscard]] Paragraph heading() const {
     std::vector<std::string> names;
     names.reserve(model_.targets.size());
     for (const Target& target : model_.targets) names.push_back(format_name(target.name));
-    const std::size_t used = model_.inputs().size();
+    const std::size_t used = model_.columns_read().size();
     const auto& measured = model_.measured;
     const std::string columns = measured ? std::format("{} of {}", used, counted(measured->columns_offered, "column"))
                                          : counted(used, "column");
@@ -109,6 +152,7 @@ class Printer {
     for (std::size_t t = 0; t < measured->estimates.size(); ++t) {
       lines.push_back({.comment = (names.size() > 1 ? names[t] + ": " : "") +
                                   to_text(measured->estimates[t], model_.targets[t].task)});
+      for (std::string& line : decision_lines(measured->estimates[t])) lines.push_back({.comment = std::move(line)});
     }
     if (model_.terms() == 0 && !measured->estimates.empty()) {
       lines.push_back({.comment = "No rule was found that does better than a constant answer."});
@@ -122,7 +166,8 @@ class Printer {
     return share == model_.measured->coverage.end() ? "" : format_percent(share->second) + " of rows";
   }
 
-  [[nodiscard]] Paragraph sum_block(std::string header, const Unit& unit) const {
+  [[nodiscard]] Paragraph sum_block(std::string header, Unit unit) const {
+    std::erase_if(unit.links, [&](const Link& link) { return network_[link.source].level > 0; });
     std::vector<std::string> weights{format_signed(unit.bias)};
     for (const Link& link : unit.links) weights.push_back(format_signed(link.weight));
     const bool shows_bias = unit.bias != 0 || unit.links.empty();
@@ -131,7 +176,8 @@ class Printer {
     if (shows_bias) lines.push_back({std::format("    {:{}} always", weights[0], width)});
     for (std::size_t i = 0; i < unit.links.size(); ++i) {
       const UnitId source = unit.links[i].source;
-      add_wrapped(lines, std::format("    {:{}} {}", weights[i + 1], width, phrases_.term(source)), coverage(source));
+      add_wrapped(lines, std::format("    {:{}} {}", weights[i + 1], width, phrases_.term(source)),
+                  coverage(network_[source].is_product() ? network_[source].links[1].source : source));
     }
     return lines;
   }
@@ -156,7 +202,8 @@ class Printer {
       sum += std::format(" {} {} * {}", link.weight < 0 ? '-' : '+', format_number(std::abs(link.weight)),
                          phrases_.is_defined(link.source) ? source : bracketed(network_[link.source], source));
     }
-    if (takes_shape(unit.activation)) sum += ", " + format_number(unit.shape);
+    if (takes_shape(unit.activation) && (unit.shape != 1 || unit.activation == Activation::softsign))
+      sum += ", " + format_number(unit.shape);
     return std::format("{}({})", activation_names[unit.activation], sum);
   }
 
@@ -268,7 +315,8 @@ class Printer {
       return {sum_block("points:", first), {{name + " is " + format_growth(*growth)}}};
     }
     if (target.task == Task::numbers) return {sum_block(name + " is the sum of:", first)};
-    if (const auto list = if_then_list(network_, target); list && !target.odds) return {rule_list(target, *list)};
+    if (const auto list = if_then_list(network_, target); list && !target.odds && target.least_lead == 0)
+      return {rule_list(target, *list)};
 
     std::vector<Paragraph> paragraphs;
     for (std::size_t k = 0; k < target.outputs.size(); ++k) {
@@ -276,12 +324,15 @@ class Printer {
       paragraphs.push_back(sum_block(std::format("points for {}:", in_quotes(label)), network_[target.outputs[k]]));
     }
     paragraphs.push_back(target.has_cutoff() ? cutoff_decision(target) : contest_decision(target));
+    if (target.least_lead > 0)
+      paragraphs.back().insert(paragraphs.back().begin() + 1,
+                               {"the answer is undecided if its lead is under " + format_points(target.least_lead)});
     return paragraphs;
   }
 
   [[nodiscard]] Paragraph missing_values() const {
     std::vector<std::string> names;
-    for (const std::string& input : model_.inputs()) {
+    for (const std::string& input : model_.columns_read()) {
       if (model_.column(input).has_missing) names.push_back(format_name(input));
     }
     if (names.empty()) return {};

@@ -15,7 +15,8 @@ using Type = Token::Type;
 
 class Scanner {
  public:
-  explicit Scanner(std::string_view text) : rest_{text} {}
+  Scanner(std::string_view text, Tokens::Dialect dialect)
+      : rest_{text}, is_recipe_{dialect == Tokens::Dialect::recipe} {}
 
   Token next() {
     skip_blanks();
@@ -25,6 +26,9 @@ class Scanner {
       advance(rest_.starts_with("\r\n") ? 2 : 1);
       ++line_;
       column_ = 1;
+      token.type = Type::end_of_line;
+    } else if (rest_[0] == ';' && is_recipe_) {
+      advance(1);
       token.type = Type::end_of_line;
     } else if (rest_[0] == '"' || rest_[0] == '`' || rest_.starts_with("“")) {
       scan_quoted(token);
@@ -99,7 +103,7 @@ class Scanner {
     token.type = Type::number;
     token.text = advance(end - rest_.begin());
     if (error != std::errc{}) throw token.error(std::format("the number {} is out of range.", token.text));
-    if (rest_.starts_with(',') && is_digit(1))
+    if (rest_.starts_with(',') && is_digit(1) && !is_recipe_)
       throw token.error("write numbers with a decimal point and without commas.");
   }
 
@@ -113,7 +117,7 @@ class Scanner {
       token.text = symbol;
       return;
     }
-    if (std::string_view{"+-*=<>()[]:,%"}.find(rest_[0]) == std::string_view::npos) {
+    if (std::string_view{"+-*/^=<>()[]{}:,%"}.find(rest_[0]) == std::string_view::npos) {
       throw token.error(
           "this character has no meaning here. Put categories in \"double quotes\" and odd names in `backticks`.");
     }
@@ -121,6 +125,7 @@ class Scanner {
   }
 
   std::string_view rest_;
+  bool is_recipe_;
   std::size_t line_ = 1;
   std::size_t column_ = 1;
 };
@@ -132,8 +137,8 @@ bool is_reserved(std::string_view word) {
   return std::ranges::binary_search(reserved, word);
 }
 
-Tokens::Tokens(std::string_view text) {
-  Scanner scanner{text};
+Tokens::Tokens(std::string_view text, Dialect dialect) {
+  Scanner scanner{text, dialect};
   std::vector<Token> open;
   for (Token token = scanner.next();; token = scanner.next()) {
     const bool at_line_start = tokens_.empty() || tokens_.back().type == Type::end_of_line;

@@ -37,8 +37,11 @@ struct Token {
 /// brackets, after a comma and before `then`.
 class Tokens {
  public:
+  /// In a recipe, `;` also ends a line, and commas may stand between digits.
+  enum class Dialect { rules, recipe };
+
   /// Throws Error on text that is no token.
-  explicit Tokens(std::string_view text);
+  explicit Tokens(std::string_view text, Dialect dialect = Dialect::rules);
 
   [[nodiscard]] const Token& peek(std::size_t ahead = 0) const {
     return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <set>
 
-#include "limpid/core/evaluator.hpp"
 #include "limpid/core/predict.hpp"
 #include "limpid/core/training/goal.hpp"
 #include "limpid/data/decimal.hpp"
@@ -165,23 +164,14 @@ class TurnSearch {
     const Table table = to_table(trials);
     const Rows rows = table.all_rows();
     const Target& target = model_.targets[0];
-    const Answers answers = predict(model_, table, rows)[0];
-    Evaluator evaluator{model_.network, target.outputs, table};
-    evaluator.run_blocks(rows, [&](std::size_t first, std::size_t count) {
-      for (std::size_t i = 0; i < count; ++i) {
-        const auto points = [&](std::size_t k) {
-          return !target.has_cutoff() ? evaluator.values(target.outputs[k])[i]
-                 : k == 1             ? evaluator.values(target.outputs[0])[i]
-                                      : target.cutoff;
-        };
-        Trial& trial = trials[first + i];
-        trial.answer = answers.classes[first + i];
-        trial.lead = std::numeric_limits<double>::max();
-        for (std::size_t k = 0; k < target.classes.size(); ++k) {
-          if (k != original_) trial.lead = std::min(trial.lead, points(original_) - points(k));
-        }
-      }
-    });
+    const Answers answers = predict(model_, table, rows, Chances::with_points)[0];
+    const std::size_t outputs = target.outputs.size();
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      // An undecided row has not turned yet.
+      trials[i].answer = !answers.undecided.empty() && answers.undecided[i] ? original_ : answers.classes[i];
+      trials[i].lead = std::max(
+          lead_of(target, std::span{answers.points}.subspan(i * outputs, outputs), original_) + target.least_lead, 0.0);
+    }
   }
 
   /// Moves each changed number back towards the row's own for as long as the answer stays turned.

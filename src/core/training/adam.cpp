@@ -46,6 +46,7 @@ OptimiserSummary run_adam(Engine& engine, const OptimiserOptions& options) {
     }
     if (!std::isfinite(loss + kernels().sum(weights.data(), weights.size()))) {
       weights = before;
+      summary.diverged = true;
       break;
     }
     summary = {loss, summary.epochs + 1};

@@ -59,7 +59,7 @@ std::vector<double> Engine::curvature() {
     const std::size_t rows = std::min(jacobian_rows, batch_.rows - offset);
     std::size_t output = 0;
     for (const Head& head : goal_->heads) {
-      const bool softmax = head.response == Response::many_classes;
+      const bool softmax = head.response == Response::many_classes && !head.slack;
       coupled.assign(size, false);
       for (std::size_t k = 0; k < head.truth.size(); ++k, ++output) {
         float* seed = deltas(output) + offset;

@@ -13,9 +13,28 @@ namespace {
 constexpr double least_variance = 1e-10;
 
 bool same_sources(const Node& a, const Node& b) {
-  return std::ranges::equal(a.terms, b.terms, [](const Term& x, const Term& y) {
+  return !a.is_product && !b.is_product && std::ranges::equal(a.terms, b.terms, [](const Term& x, const Term& y) {
     return x.cut == y.cut && x.signal == y.signal && (x.signal || x.node == y.node);
   });
+}
+
+/// See `Head::slack`. With an output for each class, each keeps half the lead on its own side of zero.
+void apply_slack(const Head& head, float slack, std::span<const OutputColumns> outputs, const float* weights,
+                 float* losses, std::size_t rows) {
+  const float reach = outputs.size() > 1 ? slack / 2 : slack;
+  std::fill_n(losses, rows, 0);
+  for (const OutputColumns& output : outputs) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      const float points = output.points[row];
+      const float truth = output.truth[row];
+      const float excess = points - (head.predicts_number() ? std::clamp(points, truth - reach, truth + reach)
+                                     : truth > 0.5F         ? std::max(points, reach)
+                                                            : std::min(points, -reach));
+      output.gradient[row] = weights[row] * excess;
+      output.curvature[row] = excess != 0 ? weights[row] : 0;
+      losses[row] += weights[row] * excess * excess / 2;
+    }
+  }
 }
 
 void grow(Floats& buffer, std::size_t size) {
@@ -51,7 +70,7 @@ void Engine::load(const Plan& plan) {
     NodeState& state = nodes_[index];
     const std::size_t previous = groups_.empty() ? index : groups_.back().nodes.back();
     if (groups_.empty() || nodes_[previous].trainable != state.trainable || !same_sources(plan.nodes[previous], node)) {
-      Group& group = groups_.emplace_back(Group{.first_weight = weights_.size()});
+      Group& group = groups_.emplace_back(Group{.first_weight = weights_.size(), .is_product = node.is_product});
       group.sources.reserve(node.terms.size() + 1);
       group.sources.push_back({ones_.data(), 0});
       for (const Term& term : node.terms) {
@@ -104,12 +123,15 @@ double Engine::head_loss(std::size_t index, std::size_t first_output) {
     const std::size_t at = (first_output + k) * stride_;
     columns[k] = {&values_[at], &head.truth[k][batch_.first], &expected_[at], &output_gradients_[at],
                   &output_curvatures_[at]};
+    if (!head.offsets.empty())
+      kernels_->multiply(&head.offsets[k][batch_.first], ones_.data(), &values_[at], batch_.rows, true);
   }
   const std::array kernel{kernels_->logistic_loss, kernels_->softmax_loss, kernels_->squared_loss,
                           kernels_->poisson_loss};
   float* losses = &losses_[index * stride_];
   kernel.at(static_cast<std::size_t>(head.response))(columns.data(), columns.size(), &head.weights[batch_.first],
                                                      losses, batch_.rows);
+  if (head.slack) apply_slack(head, *head.slack, columns, &head.weights[batch_.first], losses, batch_.rows);
   if (head.outlier_loss)
     kernels_->temper(*head.outlier_loss, columns[0], &head.weights[batch_.first], losses, batch_.rows);
   const double loss = kernels_->sum(losses, batch_.rows);
@@ -128,6 +150,10 @@ double Engine::forward(Batch batch) {
   reserve_rows(batch.rows);
   for (const Group& group : groups_) {
     gather(group, values_);
+    if (group.is_product) {
+      kernels_->multiply(sources_[1], sources_[2], sinks_[0], batch.rows, false);
+      continue;
+    }
     kernels_->combine({sources_.data(), sources_.size()}, {&weights_[group.first_weight], sources_.size(), 1},
                       {sinks_.data(), sinks_.size()}, batch.rows, false);
     for (const std::size_t node : group.nodes) {
@@ -146,8 +172,22 @@ void Engine::seed_output(std::size_t output) {
   reached_[output] = true;
 }
 
+void Engine::propagate_product(const Group& group, std::size_t offset, std::size_t rows) {
+  for (std::size_t place = 1; place <= 2 && reached_[group.nodes[0]]; ++place) {
+    const Source& factor = group.sources[place];
+    if (factor.signal != nullptr || !nodes_[factor.node].trainable) continue;
+    kernels_->multiply(deltas(group.nodes[0]) + offset, source(group, 3 - place) + offset, deltas(factor.node) + offset,
+                       rows, reached_[factor.node]);
+    reached_[factor.node] = true;
+  }
+}
+
 void Engine::propagate(std::size_t offset, std::size_t rows) {
   for (const Group& group : std::views::reverse(groups_)) {
+    if (group.is_product) {
+      propagate_product(group, offset, rows);
+      continue;
+    }
     const std::size_t width = group.sources.size();
     // Neighbours that were reached send their deltas back together, to neighbours that are in the same state.
     for (std::size_t begin = 0; begin < group.nodes.size(); begin += sources_.size() + 1) {

@@ -7,9 +7,34 @@
 
 namespace limpid {
 
+namespace {
+
+struct Optimiser {
+  OptimiserSummary (*run)(Engine&, const OptimiserOptions&);
+  std::optional<double> usual_rate;
+};
+
+const Optimiser& optimiser_for(Method method) {
+  static constexpr std::array<Optimiser, method_names.words.size()> optimisers{{
+      {run_adam, 0.02},
+      {run_lbfgs},
+      {run_levenberg_marquardt},
+      {run_momentum, 0.1},
+      {run_conjugate},
+      {run_scaled_conjugate},
+      {run_rprop, 0.02},
+      {run_quickprop, 0.1},
+      {run_delta_bar_delta, 0.1},
+  }};
+  return optimisers.at(static_cast<std::size_t>(method));
+}
+
+}  // namespace
+
+std::optional<double> usual_rate(Method method) { return optimiser_for(method).usual_rate; }
+
 OptimiserSummary optimise(Engine& engine, const OptimiserOptions& options) {
-  if (options.method == Method::adam) return run_adam(engine, options);
-  return options.method == Method::lbfgs ? run_lbfgs(engine, options) : run_levenberg_marquardt(engine, options);
+  return optimiser_for(options.method).run(engine, options);
 }
 
 double penalty_of(const Engine& engine, const Penalty& penalty) {

@@ -21,6 +21,14 @@ std::size_t Plan::add(Node node) {
   return nodes.size() - 1;
 }
 
+std::size_t Plan::append(const Plan& other) {
+  const std::size_t first = nodes.size();
+  for (const Node& node : other.nodes) {
+    for (Term& term : nodes.emplace_back(node).terms) term.node += term.signal ? 0 : first;
+  }
+  return first;
+}
+
 std::vector<std::size_t> Plan::order() const {
   std::vector<std::size_t> order;
   order.reserve(nodes.size());

@@ -50,7 +50,15 @@ class Evaluator {
   const Network* network_;
   std::vector<Step> steps_;
   std::vector<double> values_;
+  std::map<std::string, Column> derived_;
   std::size_t rows_ = 0;
 };
+
+/// Replaces each of the unit's sums by the unit's value.
+void activate(const Unit& unit, std::span<double> sums);
+
+/// For each unit, its value in each row.
+[[nodiscard]] std::vector<std::vector<double>> unit_values(const Network& network, std::span<const UnitId> units,
+                                                           const Table& table, std::span<const Row> rows);
 
 }  // namespace limpid

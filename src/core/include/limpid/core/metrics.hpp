@@ -23,6 +23,10 @@ struct Metrics {
   /// Rows by true class, then by answer.
   std::vector<std::vector<std::size_t>> confusion;
 
+  /// Rows left undecided, and how many of them lean to the right class. The figures above count them by that leaning.
+  std::size_t undecided = 0;
+  std::size_t undecided_right = 0;
+
   double rmse = 0;
   double mean_absolute_error = 0;
 
@@ -34,12 +38,19 @@ struct Metrics {
   /// NaN for a class with no rows.
   [[nodiscard]] double recall(std::size_t truth) const;
   [[nodiscard]] std::size_t commonest_class() const;
+
+  /// Accuracy on the rows that are not undecided.
+  [[nodiscard]] double decided_score() const { return (score * rows - undecided_right) / (rows - undecided); }
 };
 
 /// Metrics for each target. Throws Error if the table lacks a target or an input.
 [[nodiscard]] std::vector<Metrics> measure(const Model& model, const Table& table, std::span<const Row> rows);
 
-/// For each label of the column, its index in `classes`, to which labels that are not there are added.
-[[nodiscard]] std::vector<std::uint32_t> match_classes(const Column& column, std::vector<std::string>& classes);
+/// The target's column. Its classes are numbered as the target's, and any others follow them.
+/// Throws Error if it is absent, or holds categories where a number is predicted.
+[[nodiscard]] Column truth_column(const Target& target, const Table& table);
+
+/// The same with only the target's classes. Throws Error if one of the rows has another.
+[[nodiscard]] Column known_truth(const Target& target, const Table& table, std::span<const Row> rows);
 
 }  // namespace limpid

@@ -8,8 +8,11 @@
 #include "limpid/core/network.hpp"
 #include "limpid/core/seen_rows.hpp"
 #include "limpid/data/schema.hpp"
+#include "limpid/data/split.hpp"
 
 namespace limpid {
+
+inline constexpr std::size_t most_levels = 20;
 
 enum class Task { classes, numbers };
 inline constexpr EnumNames<Task, 2> task_names{{"classes", "numbers"}};
@@ -37,6 +40,8 @@ struct Odds {
   bool operator==(const Odds&) const = default;
 };
 
+inline constexpr std::string_view undecided_label = "undecided";
+
 /// How the points of the output units become an answer.
 struct Target {
   std::string name;
@@ -55,6 +60,9 @@ struct Target {
   /// is right, and last that of "otherwise".
   std::vector<double> certainties;
 
+  /// A class that leads the cut-off or the runner-up by fewer points is given as `undecided_label`.
+  double least_lead = 0;
+
   [[nodiscard]] bool has_cutoff() const { return task == Task::classes && outputs.size() == 1; }
   [[nodiscard]] bool has_chances() const { return odds || !certainties.empty(); }
 
@@ -71,6 +79,14 @@ struct Estimate {
 
   /// The commonest class.
   std::string baseline_answer;
+
+  /// Where costs or a recall set the answers: the share of each class's rows that are found.
+  std::map<std::string, double> recalls;
+
+  /// With a least lead: the share of rows left undecided, and the accuracy on the others. `score` counts them by
+  /// the class that they lean to.
+  double undecided = 0;
+  double decided_score = 0;
 
   bool operator==(const Estimate&) const = default;
 };
@@ -102,6 +118,9 @@ struct Measurements {
   /// The share of training rows in which each condition holds.
   std::map<UnitId, double> coverage;
 
+  /// For a model of one target that has levels: the estimate up to each.
+  std::vector<Estimate> levels;
+
   bool operator==(const Measurements&) const = default;
 };
 
@@ -116,8 +135,12 @@ struct Model {
   [[nodiscard]] std::vector<UnitId> outputs() const;
   [[nodiscard]] std::size_t terms() const;
 
-  /// The columns that the answers depend on, in the order of first use.
+  /// The columns that the rules name, derived ones too, in the order of first use.
+  [[nodiscard]] std::vector<std::string> columns_read() const;
+
+  /// The table's own columns that the answers depend on, in the same order.
   [[nodiscard]] std::vector<std::string> inputs() const;
+  [[nodiscard]] std::vector<std::string> inputs_and_targets() const;
 
   /// Those of any column.
   [[nodiscard]] std::vector<std::string> missing_spellings() const;
@@ -130,6 +153,9 @@ struct Model {
 
 /// Throws Error with the reason if the model cannot be evaluated or printed.
 void validate(const Model& model);
+
+/// Adds to the rows that the model has seen. The held-out ones are those that steered it, and may be none.
+void record_split(Model& model, const Table& table, const Split& split);
 
 /// The first rule whose condition holds gives the answer.
 struct IfThenList {

@@ -8,7 +8,7 @@
 
 namespace limpid {
 
-inline constexpr int model_format_version = 1;
+inline constexpr int model_format_version = 2;
 
 [[nodiscard]] std::string model_to_json(const Model& model);
 

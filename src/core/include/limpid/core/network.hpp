@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "limpid/core/activation.hpp"
+#include "limpid/data/derived.hpp"
 
 namespace limpid {
 
@@ -37,7 +38,7 @@ struct Link {
   UnitId source{};
   double weight = 1;
 
-  /// Training leaves the weight as it is.
+  /// Training and pruning leave it as it is.
   bool frozen = false;
 
   /// Pruning leaves the link in place.
@@ -46,8 +47,18 @@ struct Link {
   /// If not empty, training ends on one of these weights.
   std::vector<double> allowed;
 
+  /// The value itself if any is allowed.
+  [[nodiscard]] double nearest_allowed(double value) const;
+
   bool operator==(const Link&) const = default;
 };
+
+enum class Combination {
+  sum,
+  /// An amount where a condition holds, and else 0: two links of weight 1, in that order, and no bias.
+  product,
+};
+inline constexpr EnumNames<Combination, 2> combination_names{{"sum", "product"}};
 
 /// Either reads a column, or computes `activation(bias + weight * source + ...)` from left to right.
 /// A missing number adds nothing to a sum.
@@ -64,8 +75,22 @@ struct Unit {
   /// those with one link of weight 1 or -1 from a number, such as `age >= 54` or `age above 54`.
   std::optional<double> if_missing;
 
+  Combination combination = Combination::sum;
+
+  /// Training leaves the bias as it is. So it does if all the links are frozen.
+  bool frozen_bias = false;
+
+  /// From 2 up, marks the sum that this level adds to an output.
+  std::size_t level = 0;
+
+  [[nodiscard]] bool is_product() const { return combination == Combination::product; }
   [[nodiscard]] bool reads_number() const { return input && input->reading == Input::Reading::number; }
   [[nodiscard]] bool is_cell_unit() const { return !input && if_missing; }
+
+  /// Whether the value depends on one cell and on no weight that could be trained.
+  [[nodiscard]] bool is_leaf() const { return input || if_missing; }
+
+  [[nodiscard]] bool has_fixed_bias() const;
 
   /// Whether the value is always 0 or 1.
   [[nodiscard]] bool is_condition() const { return input ? !reads_number() : is_step(activation); }
@@ -95,6 +120,15 @@ class Network {
 
   /// In order of identifier.
   [[nodiscard]] const std::vector<Unit>& units() const { return units_; }
+
+  /// Null if the column is a table's own.
+  [[nodiscard]] const Derived* find_derived(const std::string& column) const;
+
+  /// The table's own columns behind one that a unit reads.
+  [[nodiscard]] std::vector<std::string> sources_of(const std::string& column) const;
+
+  /// Columns that input units read, and that are worked out whether or not a table has them.
+  std::vector<Derived> derived;
 
   bool operator==(const Network&) const = default;
 

@@ -18,6 +18,9 @@ struct SeenRows {
   /// Runs of rows: the first, and one past the last.
   std::vector<std::pair<Row, Row>> runs;
 
+  /// Whether the rows only decided when to stop, and were not trained on.
+  bool held_out = false;
+
   bool operator==(const SeenRows&) const = default;
 };
 

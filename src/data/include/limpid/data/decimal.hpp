@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace limpid {
 
@@ -22,6 +23,9 @@ namespace limpid {
 
 /// The roundest number from `low` to `high`, ends included; of equally round ones, the most central.
 [[nodiscard]] double roundest_between(double low, double high);
+
+/// About `count` multiples of 1, 2 or 5 times a power of ten, from `low` to `high`, which is greater.
+[[nodiscard]] std::vector<double> round_steps(double low, double high, double count);
 
 /// 0.938 as "93.8%". A share strictly between 0 and 1 never shows as 0% or 100%.
 [[nodiscard]] std::string format_percent(double share, int decimals = 0);

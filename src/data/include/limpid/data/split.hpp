@@ -33,4 +33,7 @@ struct SplitOptions {
 /// At most `folds` splits, each with rows on both sides and in the table's order; no row is held out twice.
 [[nodiscard]] std::vector<Split> make_splits(std::span<const Row> rows, const SplitOptions& options);
 
+/// Holds out about this share of the rows, and the latest if they are in time. Some are always left for training.
+[[nodiscard]] Split hold_out(std::span<const Row> rows, double share, const SplitOptions& options);
+
 }  // namespace limpid

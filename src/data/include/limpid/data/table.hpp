@@ -49,6 +49,12 @@ struct Column {
 [[nodiscard]] Column category_column(std::string name, std::span<const std::string> spellings,
                                      std::vector<std::uint32_t> cells);
 
+/// Cells kept exactly as they are, for writing out.
+[[nodiscard]] Column text_column(std::string name, std::vector<std::string> cells);
+
+/// The cells of these rows, in this order.
+[[nodiscard]] Column take(const Column& column, std::span<const Row> rows);
+
 /// Each distinct number as a category, lowest first. Categories come back unchanged.
 [[nodiscard]] Column as_categories(const Column& column);
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <stop_token>
 
@@ -17,6 +18,20 @@ struct Work {
 
   /// Stopped work returns the best valid result so far.
   std::stop_token stop;
+};
+
+/// Adds up the parts of some work as threads finish them. The work must outlive it.
+class Progress {
+ public:
+  Progress(const Work& work, std::size_t parts) : work_{work}, parts_{parts} {}
+
+  void advance(double parts = 1);
+
+ private:
+  const Work& work_;
+  std::size_t parts_;
+  double done_ = 0;
+  std::mutex mutex_;
 };
 
 /// Runs `job` with at most this many threads for the `parallel_for` calls inside it.

@@ -10,6 +10,7 @@
 #include "limpid/data/error.hpp"
 #include "limpid/data/table.hpp"
 #include "limpid/data/work.hpp"
+#include "limpid/prune/decide.hpp"
 
 namespace limpid {
 
@@ -27,6 +28,17 @@ inline constexpr EnumNames<Effort, 3> effort_names{{"quick", "normal", "thorough
 enum class Stage { train, contrast, harden, regrow, polish, round };
 inline constexpr EnumNames<Stage, 6> stage_names{{"train", "contrast", "harden", "regrow", "polish", "round"}};
 
+/// Main rules first, then refinements that leave them as they are.
+struct Levels {
+  /// For each level, the share of training rows to solve or, for a number without a tolerance, the R² to reach.
+  /// If empty, up to three are chosen.
+  std::vector<double> quotas;
+
+  /// How far off a number may be. One of these, or one quota, serves every level.
+  std::vector<double> tolerances;
+};
+
+/// What to learn from which rows, for `fit` and for the other methods. Each says if it ignores some.
 struct FitOptions {
   std::vector<std::string> targets;
 
@@ -52,6 +64,12 @@ struct FitOptions {
 
   std::set<Stage> without;
   std::uint64_t seed = 0;
+
+  /// Further inputs. A later one may read an earlier one.
+  std::vector<Derived> derived;
+
+  Decision decision;
+  std::optional<Levels> levels;
 };
 
 struct FitResult {

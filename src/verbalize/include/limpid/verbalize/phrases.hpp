@@ -69,4 +69,7 @@ class Phrases {
   std::vector<std::string> names_;
 };
 
+/// Makes the letters that rule text gives to unnamed units their names, so that they last through edits.
+void name_units(Model& model);
+
 }  // namespace limpid

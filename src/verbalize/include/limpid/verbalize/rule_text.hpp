@@ -13,4 +13,7 @@ namespace limpid {
 /// Reads rules back into a model that answers as they say. Throws Error with the line and column of a fault.
 [[nodiscard]] Model parse_rules(std::string_view text);
 
+/// Reads `NAME = ARITHMETIC`, such as `density = mass / volume`. Throws Error with the place of a fault.
+[[nodiscard]] Derived parse_derived(std::string_view text);
+
 }  // namespace limpid

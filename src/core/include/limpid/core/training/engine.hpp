@@ -76,6 +76,12 @@ class Engine {
   /// A chance, or a scaled number.
   [[nodiscard]] const float* expected(std::size_t output) const { return &expected_[output * stride_]; }
 
+  /// After `backward`: the derivative of each row's loss by a node's sum, if any of the node's weights can be trained.
+  [[nodiscard]] const float* slopes(std::size_t node) const { return &deltas_[node * stride_]; }
+
+  /// One head's weighted loss in each row.
+  [[nodiscard]] const float* losses(std::size_t head) const { return &losses_[head * stride_]; }
+
   /// Finds what each shift, taken alone, would do. Leaves everything as it was.
   void probe(std::span<const Shift> shifts, std::vector<ShiftEffect>& effects);
 
@@ -95,6 +101,7 @@ class Engine {
     std::vector<Source> sources;
     /// Node by node, `sources.size()` weights each.
     std::size_t first_weight = 0;
+    bool is_product = false;
   };
 
   struct NodeState {
@@ -114,6 +121,7 @@ class Engine {
 
   /// Carries the deltas of the nodes in `reached_` back to their sources, for `rows` rows from `offset` in the batch.
   void propagate(std::size_t offset, std::size_t rows);
+  void propagate_product(const Group& group, std::size_t offset, std::size_t rows);
   void seed_output(std::size_t output);
 
   const Goal* goal_;

@@ -35,6 +35,13 @@ struct Head {
   /// For numbers: the loss beyond which a row counts as an outlier, and pulls no harder.
   std::optional<float> outlier_loss;
 
+  /// Replaces the loss by the squared distance to the answers that are good enough: numbers within this much,
+  /// or classes that lead by this much.
+  std::optional<float> slack;
+
+  /// For each output, what is added to it in each row; or empty.
+  std::vector<Floats> offsets;
+
   [[nodiscard]] bool predicts_number() const { return response == Response::number || response == Response::growth; }
 };
 

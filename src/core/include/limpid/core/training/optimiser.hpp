@@ -4,13 +4,29 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 
 #include "limpid/core/training/engine.hpp"
 #include "limpid/core/training/quadratic.hpp"
 
 namespace limpid {
 
-enum class Method { adam, lbfgs, levenberg_marquardt };
+enum class Method {
+  adam,
+  lbfgs,
+  levenberg_marquardt,
+  momentum,
+  conjugate,
+  scaled_conjugate,
+  rprop,
+  quickprop,
+  delta_bar_delta,
+};
+inline constexpr EnumNames<Method, 9> method_names{{"adam", "lbfgs", "levenberg-marquardt", "momentum", "conjugate",
+                                                    "scaled-conjugate", "rprop", "quickprop", "delta-bar-delta"}};
+
+/// A step size that suits standardised inputs; none for the methods that find their own.
+[[nodiscard]] std::optional<double> usual_rate(Method method);
 
 /// Added to the loss summed over all rows, for each movable weight but the biases.
 struct Penalty {
@@ -38,7 +54,7 @@ struct OptimiserOptions {
   /// Its first damping, as a share of each weight's curvature. Small values suit weights that are nearly right.
   double damping = 1;
 
-  /// Adam's step size falls evenly from the first to the last.
+  /// Adam's step size falls evenly from the first to the last. Other methods that take one start from the first.
   double first_rate = 0.02;
   double last_rate = 0.002;
 
@@ -54,6 +70,9 @@ struct OptimiserSummary {
   /// With the penalty. For Adam, as summed during the last epoch.
   double loss = 0;
   std::size_t epochs = 0;
+
+  /// Whether it stopped because the loss blew up.
+  bool diverged = false;
 };
 
 /// Moves the engine's weights downhill. They never end up non-finite.

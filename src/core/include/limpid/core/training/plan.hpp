@@ -33,6 +33,9 @@ struct Node {
   float bias = 0;
   bool fixed_bias = false;
   std::vector<Term> terms;
+
+  /// If so, it multiplies the sources of its two terms, and its weights are fixed and ignored.
+  bool is_product = false;
 };
 
 /// One weight of a plan.
@@ -54,6 +57,9 @@ struct Plan {
   std::size_t outputs = 0;
 
   std::size_t add(Node node);
+
+  /// Adds all the nodes of another plan, as nodes that nothing uses yet. Returns where they begin.
+  std::size_t append(const Plan& other);
 
   [[nodiscard]] float& weight(Slot slot) { return slot.is_bias() ? nodes[slot.node].bias : term(slot).weight; }
   [[nodiscard]] float weight(Slot slot) const { return slot.is_bias() ? nodes[slot.node].bias : term(slot).weight; }

@@ -1,0 +1,90 @@
+#include "limpid/core/surgery.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "limpid/core/evaluator.hpp"
+#include "limpid/core/graph.hpp"
+
+namespace limpid {
+
+bool is_structural(const Network& network, const Unit& unit, const Link& link) {
+  const bool tests_one = unit.links.size() == 1 && std::abs(link.weight) == 1 && unit.activation == Activation::hinge;
+  return unit.is_product() || unit.is_cell_unit() || tests_one || network[link.source].level > 0;
+}
+
+void cut_link(Unit& unit, UnitId source, double value) {
+  std::erase_if(unit.links, [&](const Link& link) {
+    if (link.source == source) unit.bias += link.weight * value;
+    return link.source == source;
+  });
+}
+
+void replace_source(Network& network, UnitId old, UnitId by, double scale, double shift) {
+  for (const Unit& user : network.units()) {
+    Unit& unit = network[user.id];
+    for (std::size_t i = unit.links.size(); i-- > 0;) {
+      Link& link = unit.links[i];
+      if (link.source != old) continue;
+      unit.bias += link.weight * shift;
+      link.weight *= scale;
+      // Links that carry a mark stay apart, so that the mark keeps its meaning.
+      const auto twin = std::ranges::find_if(unit.links, [&](const Link& other) {
+        return &other != &link && other == Link{by, other.weight} && link == Link{old, link.weight};
+      });
+      link.source = by;
+      if (twin == unit.links.end()) continue;
+      twin->weight += link.weight;
+      unit.links.erase(unit.links.begin() + i);
+    }
+  }
+}
+
+void fold_constants(Model& model) {
+  Network& network = model.network;
+  for (const UnitId id : feeding_order(network, model.outputs())) {
+    Unit& unit = network[id];
+    if (unit.is_product()) continue;
+    for (const Link& link : std::vector{unit.links}) {
+      const Unit& source = network[link.source];
+      if (source.input || !source.links.empty() || source.level > 0) continue;
+      double value = source.bias;
+      activate(source, {&value, 1});
+      cut_link(unit, source.id, value);
+    }
+  }
+}
+
+std::vector<UnitId> graft(Network& into, const Network& from, std::span<const UnitId> roots) {
+  std::map<UnitId, UnitId> copies;
+  for (const UnitId id : feeding_order(from, roots)) {
+    Unit unit = from[id];
+    for (Link& link : unit.links) link.source = copies.at(link.source);
+    if (std::ranges::count(into.units(), unit.name, &Unit::name) > 0) unit.name.clear();
+    copies[id] = unit.input && unit.reads_number() ? into.number_input(unit.input->column) : into.add(std::move(unit));
+  }
+  std::vector<UnitId> copied;
+  for (const UnitId root : roots) copied.push_back(copies.at(root));
+  return copied;
+}
+
+void drop_unused(Model& model) {
+  std::vector<Unit> units;
+  for (const UnitId id : feeding_order(model.network, model.outputs())) units.push_back(model.network[id]);
+  std::vector<Derived> derived = std::move(model.network.derived);
+  model.network = Network{std::move(units)};
+  const std::vector<std::string> read = model.columns_read();
+  std::erase_if(derived, [&](const Derived& each) { return std::ranges::count(read, each.name) == 0; });
+  model.network.derived = std::move(derived);
+
+  // Tables are read for the columns that the rules need, so only those can identify one.
+  const std::vector<std::string> needed = model.inputs_and_targets();
+  for (SeenRows& seen : model.seen)
+    std::erase_if(seen.checksums, [&](const auto& entry) { return std::ranges::count(needed, entry.first) == 0; });
+  if (!model.measured) return;
+  std::erase_if(model.measured->coverage, [&](const auto& entry) {
+    return !std::ranges::binary_search(model.network.units(), entry.first, {}, &Unit::id);
+  });
+}
+
+}  // namespace limpid

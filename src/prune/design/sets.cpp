@@ -1,0 +1,110 @@
+#include "design/sets.hpp"
+
+#include <algorithm>
+
+#include "limpid/core/metrics.hpp"
+#include "limpid/data/text.hpp"
+#include "record.hpp"
+#include "validation.hpp"
+
+namespace limpid {
+
+Sets divide(const Problem& problem, const FitOptions& options, const Shares& shares) {
+  if (!(shares.test >= 0 && shares.confirmation >= 0 && shares.test + shares.confirmation <= 0.9))
+    throw Error{"the test and confirmation rows together can be at most 90% of all."};
+  const SplitOptions how = split_options(problem, options);
+  Split outer = hold_out(problem.rows, shares.confirmation, how);
+  Split inner = hold_out(outer.training, shares.test / (1 - shares.confirmation), how);
+  if (inner.training.size() < 2)
+    throw Error{"that leaves {} to train on. Hold out less.", counted(inner.training.size(), "row")};
+  return {std::move(inner.training), std::move(inner.held_out), std::move(outer.held_out)};
+}
+
+Sets recorded_sets(const Problem& problem, const Model& model) {
+  std::vector<SeenRows> trained_on = model.seen;
+  std::erase_if(trained_on, [](const SeenRows& record) { return record.held_out; });
+  const std::vector<bool> trained = find_seen(trained_on, *problem.table);
+  const std::vector<bool> seen = find_seen(model.seen, *problem.table);
+  Sets sets;
+  for (const Row row : problem.rows)
+    (trained[row] ? sets.training : seen[row] ? sets.test : sets.confirmation).push_back(row);
+  return sets;
+}
+
+SetScores score_sets(const Model& model, const Table& table, const Sets& sets, const Standard& standard) {
+  const auto score = [&](const Rows& rows) {
+    SetScore result{rows.size()};
+    if (rows.empty()) return result;
+    for (const Metrics& metrics : measure(model, table, rows)) {
+      result.scores.push_back(metrics.score);
+      result.rms_errors.push_back(metrics.rmse);
+    }
+    if (standard.tolerance || standard.margin > 0)
+      result.solved = share_solved(shortfalls(model, table, rows, standard));
+    return result;
+  };
+  return {score(sets.training), score(sets.test), score(sets.confirmation)};
+}
+
+void record_sets(Model& model, const Problem& problem, const Sets& sets) {
+  record_split(model, *problem.table, {sets.training, sets.test});
+  Measurements measured;
+  // R² of a row or two says nothing.
+  if (sets.confirmation.size() > 2) {
+    const HeldOut fold{&model, sets.confirmation, sets.training};
+    measured = {.validation = counted(sets.confirmation.size(), "confirmation row"),
+                .estimates = estimates_on(problem, {&fold, 1})};
+  }
+  record_training(model, problem.of_rows(sets.training), std::move(measured));
+}
+
+Problem pose_for(const Model& model, const Table& table, FitOptions options, Notes& notes) {
+  options.targets.clear();
+  for (const Target& target : model.targets) options.targets.push_back(target.name);
+  options.derived = model.network.derived;
+  // Each target is as the model has it, however few values it takes.
+  std::vector<Column> columns;
+  for (const Column& column : table.columns()) {
+    const auto target = std::ranges::find(model.targets, column.spec.name, &Target::name);
+    if (target != model.targets.end() && target->task == Task::classes) {
+      columns.push_back(as_categories(column));
+    } else if (model.network.find_derived(column.spec.name) == nullptr) {
+      columns.push_back(column);
+    }
+  }
+  for (Column& column : columns) {
+    column.spec.set_aside.clear();
+    const auto known = std::ranges::find(model.schema, column.spec.name, &ColumnSpec::name);
+    if (known == model.schema.end() || column.numeric() || is_numeric(known->kind) || known->kind == Kind::category)
+      continue;
+    const auto is_known = [&](const std::string& label) {
+      return std::ranges::count(known->labels, category_key(label), category_key) > 0;
+    };
+    if (!std::ranges::all_of(column.spec.labels, is_known)) continue;
+    reorder(column, known->labels);
+    column.spec.kind = known->kind;
+  }
+  if (std::ranges::count(model.targets, Task::classes, &Target::task) == 0) options.task = Task::numbers;
+  const auto typed = std::make_shared<Table>(std::move(columns), table.rows());
+  Problem problem = pose_problem(*typed, options, notes);
+  if (!problem.extended) problem.extended = typed;
+
+  for (std::size_t t = 0; t < model.targets.size(); ++t) {
+    const Target& target = model.targets[t];
+    TargetColumn& own = problem.targets[t];
+    if (own.task != target.task) {
+      own = {.task = Task::numbers, .column = truth_column(target, table)};
+      own.spread = spread_of(own.column.numbers);
+    }
+    if (target.task == Task::numbers) continue;
+    Column truth = known_truth(target, Table{{own.column}}, problem.rows);
+    std::vector<double> weights(own.class_weights.empty() ? 0 : target.classes.size(), 1);
+    for (const Row row : problem.rows) {
+      if (!weights.empty() && !truth.missing(row)) weights[truth.codes[row]] = own.class_weights[own.column.codes[row]];
+    }
+    own = {.column = std::move(truth), .class_weights = std::move(weights)};
+  }
+  return problem;
+}
+
+}  // namespace limpid

@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <utility>
+
+#include "budget.hpp"
+#include "limpid/core/predict.hpp"
+#include "limpid/data/decimal.hpp"
+#include "limpid/data/inference.hpp"
+#include "limpid/prune/suspects.hpp"
+#include "run.hpp"
+#include "suspects/panel.hpp"
+#include "validation.hpp"
+
+namespace limpid {
+namespace {
+
+/// Past this share, what is excluded is the table rather than its faults.
+constexpr double most_excluded = 0.3;
+constexpr std::size_t least_cluster = 6;
+
+struct Attempt {
+  Model model;
+  double solved = 0;
+};
+
+/// The shortest rules that solve the quota of a problem's rows or, if there are none, those that come nearest.
+Attempt learn(const Problem& whole, const FitOptions& options, const Work& work, double quota,
+              std::optional<double> tolerance, std::uint64_t seed) {
+  const Problem problem = thinned(whole, budget_for(options.effort).rows, seed);
+  Settings settings = settings_for(problem, options, work);
+  settings.thrift /= 3;
+  Run run{problem, rank_columns(problem), problem.rows, settings, seed};
+  run.search(false, [](double /*share*/) {});
+  Attempt best{.solved = -1};
+  const Draft* last = nullptr;
+  for (std::size_t terms = 0; terms <= options.max_terms.value_or(settings.most_terms) && best.solved < quota - 1e-9;
+       ++terms) {
+    const Draft& draft = run.plainest(terms);
+    if (std::exchange(last, &draft) == &draft) continue;
+    Model model = run.model(draft);
+    if (const double solved = score_of(problem, model, problem.rows, tolerance); solved > best.solved)
+      best = {std::move(model), solved};
+  }
+  return best;
+}
+
+Rows hardest_first(const Problem& problem, const Panel& panel) {
+  Rows rows;
+  for (const std::size_t position : panel.ranking()) rows.push_back(problem.rows[position]);
+  return rows;
+}
+
+Problem without_first(const Problem& problem, const Rows& hardest, std::size_t count) {
+  Rows kept{hardest.begin() + std::min(count, hardest.size() - 1), hardest.end()};
+  std::ranges::sort(kept);
+  return problem.of_rows(std::move(kept));
+}
+
+/// A rule counts if, on rows that it has not seen, it catches most excluded rows and few others.
+std::optional<Cluster> find_cluster(const Problem& problem, const FitOptions& options, const Rows& excluded,
+                                    const Work& work) {
+  if (excluded.size() < least_cluster) return std::nullopt;
+  std::vector<Column> columns;
+  for (const Column* input : problem.inputs) columns.push_back(*input);
+  std::string name = "cluster";
+  while (problem.table->find(name) != nullptr) name += '_';
+  Column marks{{.name = name, .kind = Kind::yes_no, .labels = {"no", "yes"}, .has_missing = true},
+               {},
+               Rows(problem.table->rows(), 2)};
+  for (const Row row : problem.rows) marks.codes[row] = 0;
+  for (const Row row : excluded) marks.codes[row] = 1;
+  columns.push_back(marks);
+  const Table table{std::move(columns)};
+  const FitOptions search{
+      .targets = {name}, .form = Form::logic, .max_terms = 3, .balance = true, .seed = options.seed};
+  const Work quiet{.threads = work.threads, .stop = work.stop};
+
+  Notes unsaid;
+  const Problem posed = pose_problem(table, search, unsaid);
+  const Validated validated =
+      cross_validate(thinned(posed, budget_for(Effort::normal).rows, options.seed), search, quiet,
+                     [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
+                       Run run{part, rank_columns(part), part.rows, settings_for(part, search, quiet), seed};
+                       run.search(false, [](double /*share*/) {});
+                       return std::vector{run.model(run.thrifty(3))};
+                     });
+  // By whether a held-out row is inside, then by whether it was excluded.
+  std::array<std::array<double, 2>, 2> counts{};
+  for (const HeldOut& fold : validated.held_out(0)) {
+    const std::vector<std::uint32_t> inside = predict(*fold.model, table, fold.rows)[0].classes;
+    for (std::size_t i = 0; i < inside.size(); ++i) ++counts.at(inside[i]).at(marks.codes[fold.rows[i]]);
+  }
+  const auto rate = [&](std::size_t side) {
+    return counts.at(side)[1] / std::max(counts.at(side)[0] + counts.at(side)[1], 1.0);
+  };
+  if (counts[1][1] < least_cluster || counts[1][1] < counts[0][1] || rate(1) < 0.3 || rate(1) < 4 * rate(0))
+    return std::nullopt;
+
+  Cluster cluster{validated.models[0]};
+  cluster.rule.schema = table.schema();
+  cluster.rule.network.derived = problem.derived;
+  for (const Derived& derived : problem.derived) {
+    for (const std::string& source : derived.sources()) {
+      if (table.find(source) == nullptr) cluster.rule.schema.push_back(problem.table->at(source).spec);
+    }
+  }
+  Target& target = cluster.rule.targets[0];
+  target.odds.reset();
+  target.certainties.clear();
+  const std::vector<std::uint32_t> inside = predict(cluster.rule, *problem.table, problem.rows)[0].classes;
+  for (std::size_t i = 0; i < inside.size(); ++i) {
+    if (inside[i] == 1) cluster.rows.push_back(problem.rows[i]);
+    cluster.excluded_inside += inside[i] * marks.codes[problem.rows[i]];
+  }
+  return cluster;
+}
+
+class Excluder {
+ public:
+  Excluder(const Problem& problem, const FitOptions& options, const ExclusionOptions& how, const Work& work,
+           ExclusionResult& result)
+      : problem_{problem}, options_{options}, how_{how}, work_{work}, quiet_{.stop = work.stop}, result_{result} {}
+
+  void run() {
+    const std::vector<Model> models = take_steps();
+    // Each fold ranks its own rows, and excludes the same shares of them.
+    const Validated validated =
+        cross_validate(problem_, options_, work_, [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
+          if (&part == &problem_) return models;
+          const Rows hardest = hardest_first(part, Panel{part, options_, quiet_});
+          std::vector<Model> own;
+          for (const ExclusionStep& step : result_.steps)
+            own.push_back(learn(without_first(part, hardest, step.excluded * part.rows.size() / problem_.rows.size()),
+                                options_, quiet_, how_.quota, result_.tolerance, seed)
+                              .model);
+          return own;
+        });
+    std::ranges::copy(validated.notes, std::back_inserter(result_.notes));
+    for (std::size_t i = 0; i < result_.steps.size() && !validated.folds.empty(); ++i)
+      result_.steps[i].estimate = estimates_on(problem_, validated.held_out(i))[0];
+    result_.model = conclude(models.back(), problem_, options_, validated.held_out(models.size() - 1),
+                             {.validation = validated.description});
+    result_.cluster = find_cluster(problem_, options_, result_.excluded, work_);
+  }
+
+ private:
+  /// All the flagged rows go, in two steps; further ones only while the rest cannot be learned.
+  std::vector<Model> take_steps() {
+    const Panel panel{problem_, options_, quiet_};
+    Rows hardest = hardest_first(problem_, panel);
+    result_.rows = hardest.size();
+    if (problem_.targets[0].task == Task::numbers)
+      result_.tolerance = how_.tolerance.value_or(round_to_digits(3 * panel.usual_error(), 2));
+    const std::size_t flagged =
+        std::ranges::count_if(panel.verdicts.suspicions, [](float each) { return each >= flagging_suspicion; });
+    const std::size_t most = most_excluded * hardest.size();
+    std::vector<Model> models;
+    for (std::size_t count = 0;;) {
+      Attempt attempt = learn(without_first(problem_, hardest, count), options_, quiet_, how_.quota, result_.tolerance,
+                              options_.seed);
+      const bool learned = attempt.solved >= how_.quota - 1e-9;
+      result_.steps.push_back({count, attempt.model.terms(), attempt.solved, learned});
+      models.push_back(std::move(attempt.model));
+      if ((learned && count >= flagged) || count >= most || work_.stop.stop_requested()) break;
+      const std::size_t unsolved = (how_.quota - attempt.solved) * (hardest.size() - count) * (learned ? 0 : 1);
+      count = std::min(most, count == 0 && flagged > 3 ? flagged / 2
+                             : count < flagged ? flagged
+                                               : count + std::max({unsolved, count / 4, hardest.size() / 100 + 1}));
+    }
+    hardest.resize(result_.steps.back().excluded);
+    result_.excluded = std::move(hardest);
+    return models;
+  }
+
+  const Problem& problem_;
+  const FitOptions& options_;
+  const ExclusionOptions& how_;
+  const Work& work_;
+  Work quiet_;
+  ExclusionResult& result_;
+};
+
+}  // namespace
+
+ExclusionResult exclude_hard_rows(const Table& table, const FitOptions& options, const ExclusionOptions& how,
+                                  const Work& work) {
+  ExclusionResult result;
+  const Problem problem = pose_problem(table, options, result.notes);
+  problem.require_one_target("Suspects");
+  if (!(how.quota > 0 && how.quota <= 1)) throw Error{"a quota lies above 0% and up to 100%."};
+  if (how.tolerance && problem.targets[0].task == Task::classes)
+    throw Error{"a tolerance is for numbers, but the target has classes. Leave it out."};
+  with_threads(work.threads, [&] { Excluder{problem, affordable(problem, options), how, work, result}.run(); });
+  return result;
+}
+
+}  // namespace limpid
