@@ -164,7 +164,7 @@ FitResult fit(const Table& table, const FitOptions& options, const Work& work) {
     result.model = options.levels ? fit_levels(problem, afforded, work, result.notes)
                                   : Fitter{problem, afforded, work}.fit(result.notes);
   });
-  if (!options.decision.moves_answers()) note_rare_classes(result.model, problem, result.notes);
+  note_rare_classes(result.model, problem, options.decision.moves_answers(), result.notes);
   if (work.progress) work.progress(1);
   return result;
 }

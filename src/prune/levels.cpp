@@ -18,13 +18,19 @@ namespace {
 /// Automatic levels go this far from the constant answer's score to that of the best rules, and then all the way.
 constexpr std::array automatic_shares{0.55, 0.85};
 
-/// The model with another level, whose points are those of `addition` less its cut-off.
+/// The model with another level, whose points are those of `addition` less its cut-off. A growing number keeps its
+/// base.
 Model with_level(Model model, const Model& addition) {
   const std::size_t level = count_levels(model) + 1;
+  const auto& growth = model.targets[0].growth;
+  const auto& own_growth = addition.targets[0].growth;
+  const double shift = growth && own_growth
+                           ? round_to_power(growth->doubling * std::log2(own_growth->base / growth->base), -1)
+                           : -addition.targets[0].cutoff;
   const std::vector<UnitId> sums = graft(model.network, addition.network, addition.outputs());
   for (std::size_t k = 0; k < sums.size(); ++k) {
     Unit& sum = model.network[sums[k]];
-    sum.bias -= addition.targets[0].cutoff;
+    sum.bias += shift;
     if (sum.bias != 0 || !sum.links.empty()) attach_level(model.network, model.targets[0].outputs[k], sums[k], level);
   }
   drop_unused(model);
@@ -141,7 +147,7 @@ class Leveller {
 Model fit_levels(Problem problem, const FitOptions& options, const Work& work, Notes& notes) {
   const Levels levels = options.levels.value_or(Levels{});
   check(problem, levels);
-  problem.layout = Layout::addable;
+  problem.is_addable = true;
   Settings settings = settings_for(problem, options, work);
   // A quota can ask for terms that would not otherwise earn their place.
   if (!levels.quotas.empty()) settings.thrift /= 3;

@@ -32,17 +32,8 @@ struct TargetColumn {
   [[nodiscard]] double squared_error(Row row, std::span<const float> expected) const;
 };
 
-/// The shapes that rules may take. Each allows less than the one before.
-enum class Layout {
-  shortest,
-  /// No number grows by factors.
-  summed,
-  /// No if-then list either, and points on one fixed scale, so that the outputs of several models can be added.
-  addable,
-};
-
-/// In addable rules, the points that double the odds.
-inline constexpr double addable_doubling = 2;
+/// In addable rules, the points that double the odds, or a number that grows.
+[[nodiscard]] constexpr double addable_doubling(Response response) { return response == Response::growth ? 20 : 2; }
 
 /// What is to be learned from which rows. It points into the table, which must outlive it.
 struct Problem {
@@ -57,7 +48,11 @@ struct Problem {
   /// By row of the table, with a mean of 1; without balancing.
   std::vector<double> weights;
 
-  Layout layout = Layout::shortest;
+  /// Whether the points must be on one fixed scale, and no if-then list, so that those of several models can be added.
+  bool is_addable = false;
+
+  /// Whether a number may grow by factors.
+  bool may_grow = true;
 
   /// Whether classes must have odds, which an if-then list has not.
   bool needs_odds = false;

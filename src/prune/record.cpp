@@ -59,7 +59,7 @@ void record_training(Model& model, const Problem& problem, Measurements measured
   model.measured = std::move(measured);
 }
 
-void note_rare_classes(const Model& model, const Problem& problem, Notes& notes) {
+void note_rare_classes(const Model& model, const Problem& problem, bool was_decided, Notes& notes) {
   const std::vector<Answers> answers = predict(model, *problem.table, problem.rows);
   for (std::size_t t = 0; t < answers.size(); ++t) {
     const Target& target = model.targets[t];
@@ -69,6 +69,13 @@ void note_rare_classes(const Model& model, const Problem& problem, Notes& notes)
     std::vector<std::string> never;
     for (std::size_t k = 0; k < given.size(); ++k) {
       if (!given[k]) never.push_back(target.classes[k]);
+    }
+    if (was_decided) {
+      if (!never.empty())
+        notes.push_back(std::format(
+            "At these costs or this recall, no training row gets the answer {}. Ask for less, or allow more terms.",
+            listed(never, 20)));
+      continue;
     }
     const bool balanced = !problem.targets[t].class_weights.empty();
     if (!never.empty()) {

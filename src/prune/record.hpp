@@ -10,6 +10,6 @@ namespace limpid {
 void record_training(Model& model, const Problem& problem, Measurements measured);
 
 /// Says which classes the rules never answer, and where a cut-off favours a rare class.
-void note_rare_classes(const Model& model, const Problem& problem, Notes& notes);
+void note_rare_classes(const Model& model, const Problem& problem, bool was_decided, Notes& notes);
 
 }  // namespace limpid

@@ -176,10 +176,10 @@ class Rounder {
       return round_each(near, indices, head.centre);
     }
     std::vector<std::size_t> whole = take_conditions(near, indices);
-    if (shop_.sample.problem->layout == Layout::addable) {
+    if (shop_.sample.problem->is_addable) {
       if (std::ranges::all_of(indices, [&](std::size_t i) { return near.slots[i].is_bias(); }))
         std::ranges::copy(std::exchange(indices, {}), std::back_inserter(whole));
-      round_to_points(near, whole, std::array{addable_doubling / std::numbers::ln2}, 0, set_scale);
+      round_to_points(near, whole, std::array{addable_doubling(head.response) / std::numbers::ln2}, 0, set_scale);
       return round_each(near, indices);
     }
     std::vector<double> scales = scales_for(near, whole);

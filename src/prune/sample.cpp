@@ -258,7 +258,7 @@ void Sample::set_response(std::size_t target, Response response) {
   if (problem->base == nullptr) return;
   const Target& earlier = problem->base->targets[target];
   Head& head = goal.heads[target];
-  const double scale = head.predicts_number() ? head.scale : addable_doubling / std::numbers::ln2;
+  const double scale = response == Response::number ? head.scale : addable_doubling(response) / std::numbers::ln2;
   for (const std::vector<double>& points :
        unit_values(problem->base->network, earlier.outputs, *problem->table, rows)) {
     std::ranges::transform(points, head.offsets.emplace_back(padded_rows(rows.size())).begin(),

@@ -65,7 +65,8 @@ Errors errors_of_a_few_terms(const Sample& sample, const Settings& settings, std
 }  // namespace
 
 double unaided_price(const Sample& sample, const Settings& settings) {
-  return std::log(sample.rows.size()) / 2 + settings.thrift * sample.rows.size() / 3;
+  return std::log(sample.rows.size()) / 2 +
+         settings.thrift * sample.rows.size() * (sample.goal.heads[0].predicts_number() ? 0.8 : 0.33);
 }
 
 std::vector<Start> starts_for(const Sample& sample, const Settings& settings) {
@@ -105,8 +106,10 @@ void choose_responses(Sample& sample, const Settings& settings) {
   for (std::size_t target = 0; target < sample.goal.heads.size(); ++target) {
     const Column& column = sample.problem->targets[target].column;
     if (!column.numeric()) continue;
+    const Model* base = sample.problem->base;
+    if (base != nullptr && base->targets[target].growth) sample.set_response(target, Response::growth);
     Errors errors = errors_of_a_few_terms(sample, settings, target);
-    if (settings.form != Form::logic && sample.problem->layout == Layout::shortest &&
+    if (settings.form != Form::logic && sample.problem->may_grow && base == nullptr &&
         std::ranges::none_of(sample.rows, [&](Row row) { return column.numbers[row] <= 0; })) {
       sample.set_response(target, Response::growth);
       const Errors growing = errors_of_a_few_terms(sample, settings, target);

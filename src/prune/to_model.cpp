@@ -57,11 +57,11 @@ Model to_model(Workshop& shop, const Draft& draft) {
   for (std::size_t index = 0, first = 0; index < sample.goal.heads.size();
        first += sample.goal.heads[index++].truth.size()) {
     model.targets.push_back(add_target(sample, rounded, builder, model.network, index, first));
-    const bool is_fixed = sample.problem->layout == Layout::addable && model.targets[index].task == Task::classes;
+    const bool is_fixed = sample.problem->is_addable && model.targets[index].task == Task::classes;
     if (!is_fixed && sample.problem->base == nullptr) adjust_answers(sample, model, index);
   }
 
-  if (sample.problem->needs_odds || sample.problem->layout == Layout::addable) return model;
+  if (sample.problem->needs_odds || sample.problem->is_addable) return model;
   const Target& target = model.targets[0];
   if (model.targets.size() > 1 || target.task == Task::numbers || !has_only_conditions(model.network, target))
     return model;

@@ -104,7 +104,10 @@ std::string to_text(const DesignResult& result, const Design& design) {
         to_columns(cells, 0));
   }
   text += curve_text(result) + '\n' + scores_text(result.scores, result.model);
-  if (!result.causes.empty()) text += "\nThe network has not learned all its training rows. Likely why:\n";
+  if (!result.causes.empty())
+    text +=
+        std::format("\nOn the training rows it falls short of {}. Likely why:\n",
+                    format_score(design.aim(), design.has_standard() ? Task::classes : result.model.targets[0].task));
   for (const Cause& cause : result.causes)
     text += wrapped(std::format("- {}: {}", cause_names[cause.kind], cause.text), "  ");
   return text;
@@ -148,9 +151,9 @@ std::string to_text(const RegimesResult& result) {
   }
   std::string text = "The dependence changes form between these regimes:\n" + to_columns(cells, 2);
   if (result.single_estimate) {
-    text += std::format("One set of rules for all rows has {}, and {} on unseen rows.\n",
+    text += std::format("One set of rules for all rows has {}, and scores {} on unseen rows.\n",
                         counted(result.single_terms, "term"),
-                        (model.targets[0].task == Task::classes ? "is right on " : "R² ") +
+                        (model.targets[0].task == Task::classes ? "" : "R² ") +
                             format_score(result.single_estimate->score, model.targets[0].task));
   }
   return commented(text) + '\n' + to_rule_text(model);

@@ -68,7 +68,7 @@ std::string cluster_text(const ExclusionResult& result) {
              "They form a cluster. Of the {} that this rule picks out, {} were excluded, against {} elsewhere:",
              counted(cluster.rows.size(), "row"), share(cluster.excluded_inside, cluster.rows.size()),
              share(result.excluded.size() - cluster.excluded_inside, result.rows - cluster.rows.size()))) +
-         rule.substr(rule.find('\n')) + '\n' +
+         rule.substr(rule.find('\n') + 1) + '\n' +
          (result.model.targets[0].task == Task::classes
               ? wrapped("These rows may be a class of their own, or the place where classes overlap. --relabel FILE "
                         "writes a copy of the table in which they are a new class.")

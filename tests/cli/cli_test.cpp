@@ -1,51 +1,16 @@
-#include <sys/wait.h>
-
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <cmath>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "limpid/data/atomic_file.hpp"
 #include "limpid/files/csv_writer.hpp"
-#include "support/scratch.hpp"
+#include "support/shell.hpp"
 #include "support/tables.hpp"
 
 namespace limpid {
 namespace {
 
 using namespace testing;
-
-struct Outcome {
-  int status;
-  std::string output;
-  std::string errors;
-};
-
-/// A shell in a scratch folder, with `limpid` on its path and the shipped tables under examples/.
-class Shell : public Scratch {
- public:
-  Shell() { std::filesystem::copy(LIMPID_SOURCE "/examples", path() / "examples"); }
-
-  Outcome run(const std::string& script) const {
-    write("script", script);
-    const std::string command =
-        std::format("cd '{}' && PATH='{}':$PATH bash -e script >output 2>errors", path().string(),
-                    std::filesystem::path{LIMPID_PROGRAM}.parent_path().string());
-    const int status =
-        std::system(command.c_str());  // NOLINT(bugprone-command-processor): users run it from a shell too
-    return {WEXITSTATUS(status), read("output"), read("errors")};
-  }
-
-  [[nodiscard]] std::string output_of(const std::string& script) const {
-    const Outcome outcome = run(script);
-    CAPTURE(script, outcome.errors);
-    REQUIRE(outcome.status == 0);
-    return outcome.output;
-  }
-
-  [[nodiscard]] std::string read(const std::string& name) const { return read_bytes(path() / name); }
-};
 
 const char* const fit_penguins = "limpid fit examples/penguins.csv --target species -o m.limpid";
 
@@ -164,8 +129,9 @@ TEST_CASE("bad usage gets status 2", "[cli]") {
 TEST_CASE("every example in the help runs", "[cli]") {
   const Shell shell;
   const std::string examples = shell.output_of(
-      "for c in fit predict rules compile explain evaluate schema; do limpid $c --help; done | grep '^  limpid '");
-  CHECK(std::ranges::count(examples, '\n') >= 7);
+      "for c in fit predict rules compile explain evaluate schema train prune suspects regimes theories decide study; "
+      "do limpid $c --help; done | grep '^  limpid '");
+  CHECK(std::ranges::count(examples, '\n') >= 14);
   CHECK(shell.run(examples).status == 0);
 }
 

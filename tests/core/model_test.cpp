@@ -45,8 +45,9 @@ TEST_CASE("any model comes back from its file unchanged", "[core]") {
 TEST_CASE("a damaged or newer model file is refused with the reason", "[core]") {
   const std::string json =
       model_to_json(parse_rules("s = tanh(1 + 2 * x)\nt = tanh(3 * s)\ny is the sum of:\n +4 per t\n"));
-  CHECK_THROWS_WITH(model_from_json(replaced(json, "\"version\": 1", "\"version\": 2")),
-                    says("version 2") && says("Upgrade"));
+  CHECK_THROWS_WITH(
+      model_from_json(replaced(json, std::format("\"version\": {}", model_format_version), "\"version\": 99")),
+      says("version 99") && says("Upgrade"));
   CHECK_THROWS_WITH(model_from_json(json.substr(0, 200)), says("damaged") && says("byte 201"));
   CHECK_THROWS_WITH(model_from_json("a,b\n1,2\n"), says("not a Limpid model"));
   CHECK_THROWS_WITH(model_from_json(replaced(json, "\"source\":1", "\"source\":3")), says("feeds itself"));

@@ -2,6 +2,7 @@
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
 
 #include "limpid/core/metrics.hpp"
 #include "limpid/core/training/train.hpp"
@@ -136,16 +137,17 @@ TEST_CASE("holding and releasing weights finds the minimum of a quadratic", "[co
 }
 
 TEST_CASE("every optimiser learns a smooth function that is not linear", "[core]") {
-  const Method method = GENERATE(Method::adam, Method::lbfgs, Method::levenberg_marquardt);
-  CAPTURE(method);
+  const auto method = static_cast<Method>(GENERATE(range<std::size_t>(0, method_names.words.size())));
+  CAPTURE(method_names[method]);
   const auto truth = [](auto x, Random&) {
     return 1000 + 300 * std::tanh((x[0] - x[1]) / 20) - 200 * std::tanh((x[0] + x[1] - 90) / 15);
   };
   const Table table = Synthetic{}.numbers(truth);
   const Table fresh = Synthetic{.seed = 2}.numbers(truth);
-  const Model model = train(small_network(), table, {table.all_rows(), {}},
-                            {.optimiser = {.method = method, .epochs = 400, .first_rate = 0.05}})
-                          .model;
+  const Model model =
+      train(small_network(), table, {table.all_rows(), {}},
+            {.optimiser = {.method = method, .epochs = 1500, .first_rate = usual_rate(method).value_or(0)}})
+          .model;
   CHECK(measure(model, fresh, fresh.all_rows())[0].score > 0.995);
 }
 
@@ -186,6 +188,56 @@ TEST_CASE("early stopping returns the weights that were best on the held-out row
   CHECK(losses.end() - std::ranges::min_element(losses) == 6);
   CHECK(measure(stopped.model, table, split.held_out)[0].rmse <
         measure(unstopped.model, table, split.held_out)[0].rmse);
+}
+
+TEST_CASE("a step size that blows the loss up is reported, and leaves finite weights", "[core]") {
+  const Table table = Synthetic{}.numbers([](auto x, Random&) { return x[0] + x[1]; });
+  const TrainResult result = train(linear_model(), table, {table.all_rows(), {}},
+                                   {.optimiser = {.method = Method::momentum, .first_rate = 50}});
+  CHECK(result.diverged);
+  CHECK_NOTHROW(validate(result.model));
+}
+
+TEST_CASE("a tolerance fits the band that least squares would miss", "[core]") {
+  // Nine rows in ten lie 1 above the line and the rest 1 below, so only a line near it is within 1.2 of all.
+  const Table table =
+      Synthetic{}.numbers([](auto x, Random& random) { return x[0] + (random.below(10) == 0 ? -1 : 1); });
+  const auto solved = [&](Standard standard) {
+    const Model model = train(linear_model(), table, {table.all_rows(), {}},
+                              {.optimiser = {.method = Method::lbfgs}, .standard = standard})
+                            .model;
+    return share_solved(shortfalls(model, table, table.all_rows(), {.tolerance = 1.2}));
+  };
+  CHECK(solved({}) < 0.95);
+  CHECK(solved({.tolerance = 1.2}) == 1);
+}
+
+TEST_CASE("training to a margin leaves every row that far ahead", "[core]") {
+  const Table table = Synthetic{.rows = 100, .levels = 4}.classes([](auto x, Random&) {
+    return x[0] > x[1] ? "a" : x[0] == x[1] ? "b" : "c";
+  });
+  const Model start = parse_rules(
+      "u = tanh(0.3 + 0.5 * x0 - 0.4 * x1)\nv = tanh(-0.3 + 0.4 * x0 - 0.5 * x1)\n"
+      "points for \"a\":\n 0 per u\n 0 per v\npoints for \"b\":\n 0 per u\n 0 per v\npoints for \"c\":\n 0 per u\n 0 "
+      "per v\n"
+      "y is the one with the most points\n");
+  const Method method = GENERATE(Method::lbfgs, Method::levenberg_marquardt);
+  const Model model =
+      train(start, table, {table.all_rows(), {}},
+            {.optimiser = {.method = method, .epochs = 500, .tolerance = 1e-9}, .standard = {.margin = 3}})
+          .model;
+  CHECK(share_solved(shortfalls(model, table, table.all_rows(), {.margin = 3})) == 1);
+}
+
+TEST_CASE("weights behind a condition are trained on the rows where it holds", "[core]") {
+  const Table table = Synthetic{}.numbers([](auto x, Random&) { return x[0] < 50 ? 2 * x[1] + 7 : 300 - 3 * x[1]; });
+  const Model start = parse_rules(
+      "score low:\n +1 per x1\nscore high:\n +1 per x1\ny is the sum of:\n +1 per low if x0 < 50\n +1 per high if x0 "
+      ">= 50\n");
+  const Method method = GENERATE(Method::lbfgs, Method::levenberg_marquardt);
+  const Model model =
+      train(start, table, {table.all_rows(), {}}, {.optimiser = {.method = method, .tolerance = 1e-9}}).model;
+  CHECK(measure(model, table, table.all_rows())[0].rmse < 0.05);
 }
 
 TEST_CASE("training leaves frozen links alone and ends on allowed weights", "[core]") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <numeric>
 #include <set>
 
 #include "support/tables.hpp"
@@ -55,6 +56,23 @@ TEST_CASE("splits in time train only on strictly earlier rows", "[data]") {
   REQUIRE(splits.size() == 5);
   for (const Split& split : splits)
     CHECK(*values_of(time, split.training).rbegin() < *values_of(time, split.held_out).begin());
+}
+
+TEST_CASE("a held-out share is stratified, keeps groups together, or is the latest", "[data]") {
+  std::vector<double> values(200);
+  std::iota(values.begin(), values.end(), 0);
+  const Column time = number_column("time", values);
+  std::ranges::transform(values, values.begin(), [](double value) { return std::floor(value / 20); });
+  const Column tenth = number_column("tenth", values);
+  const Rows rows = Table{{time}}.all_rows();
+  const auto held_by_tenth = [&](const SplitOptions& options) {
+    std::vector<int> counts(10);
+    for (const Row row : hold_out(rows, 0.2, options).held_out) ++counts[row / 20];
+    return counts;
+  };
+  CHECK(held_by_tenth({.strata = &tenth}) == std::vector(10, 4));
+  CHECK(std::ranges::count(held_by_tenth({.groups = &tenth}), 20) == 2);
+  CHECK(held_by_tenth({.time = &time}) == std::vector{0, 0, 0, 0, 0, 0, 0, 0, 20, 20});
 }
 
 }  // namespace limpid

@@ -1,5 +1,6 @@
 #include "support/random_model.hpp"
 
+#include "limpid/core/levels.hpp"
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/random.hpp"
 
@@ -27,6 +28,7 @@ class Generator {
     for (std::size_t i = 0; i < 8; ++i) keep(column_unit());
     for (std::size_t count = random_.below(10); count > 0; --count) keep(hidden_unit());
     for (std::size_t count = 1 + random_.below(2); count > 0; --count) model_.targets.push_back(target());
+    if (model_.targets.size() == 1 && one_in(2)) add_levels();
     return {std::move(model_), Table{columns_}};
   }
 
@@ -125,10 +127,30 @@ class Generator {
     return syndrome;
   }
 
+  /// A sum that may have lines such as `per dose if sex is "male"`.
+  UnitId output() {
+    Unit unit = sum();
+    for (Link& link : unit.links) {
+      if (!model_.network[link.source].is_condition() && one_in(4))
+        link.source =
+            model_.network.add({.links = {{link.source}, {any_of(conditions_)}}, .combination = Combination::product});
+    }
+    return model_.network.add(std::move(unit));
+  }
+
+  void add_levels() {
+    const Target& only = model_.targets[0];
+    for (std::size_t level = 2; level < 5 && only.certainties.empty(); ++level) {
+      for (const UnitId id : only.outputs) {
+        if (one_in(2)) attach_level(model_.network, id, output(), level);
+      }
+    }
+  }
+
   Target target() {
     Target target{.name = new_name(), .task = one_in(3) ? Task::numbers : Task::classes};
     if (target.task == Task::numbers) {
-      target.outputs = {model_.network.add(sum())};
+      target.outputs = {output()};
       if (one_in(2)) target.growth = Growth{scale_, random_.uniform(1, 10), 100 * scale_};
       return target;
     }
@@ -143,8 +165,9 @@ class Generator {
       return target;
     }
     const std::size_t outputs = target.classes.size() == 2 && !one_in(4) ? 1 : target.classes.size();
-    for (std::size_t i = 0; i < outputs; ++i) target.outputs.push_back(model_.network.add(sum()));
+    for (std::size_t i = 0; i < outputs; ++i) target.outputs.push_back(output());
     if (outputs == 1) target.cutoff = weight();
+    if (one_in(3)) target.least_lead = random_.uniform(0.1, 2);
     if (one_in(4)) return target;
     Odds odds{.doubling = random_.uniform(0.1, 3), .even_at = outputs == 1 ? weight() : 0};
     for (std::size_t i = outputs > 1 && one_in(2) ? outputs : 0; i > 0; --i)

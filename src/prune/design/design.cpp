@@ -138,8 +138,8 @@ class Designer {
   }
 
   [[nodiscard]] bool meets_quota(const SetScore& training) const {
-    if (training.solved) return *training.solved >= design_.quota.value_or(1);
-    return std::ranges::all_of(training.scores, [&](double score) { return score >= design_.quota.value_or(0.95); });
+    if (training.solved) return *training.solved >= design_.aim();
+    return std::ranges::all_of(training.scores, [&](double score) { return score >= design_.aim(); });
   }
 
   const Problem& problem_;

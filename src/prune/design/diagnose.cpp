@@ -27,6 +27,12 @@ class Doctor {
     contradictions(result.model);
     const Model better = training(result);
     if (causes_.empty() || causes_[0].kind != Cause::Kind::contradictions) outliers(better);
+    const std::vector<ErrorSizes>& curve = result.curves[0].training;
+    if (causes_.empty() && curve.back().rms < 0.8 * curve[result.kept_epoch].rms) {
+      causes_.push_back({Cause::Kind::stopped_early,
+                         "Later epochs fit the training rows better but the test rows worse, so they were not kept. "
+                         "--test 0 trains to the end."});
+    }
     if (causes_.empty()) {
       causes_.push_back({Cause::Kind::noise,
                          "Neither more units nor better training helps on held-out rows, so the columns probably do "

@@ -29,8 +29,7 @@ double School::loss_of(const TrainResult& result) {
 TrainResult School::start(std::span<const std::size_t> layers, const Design& design, std::uint64_t seed) const {
   const Method method = method_for(design);
   const double rate = design.rate.value_or(usual_rate(method).value_or(0));
-  const bool has_standard = design.standard.tolerance || design.standard.margin > 0;
-  const double decay = design.decay.value_or(has_standard                               ? 0.001
+  const double decay = design.decay.value_or(design.has_standard()                      ? 0.001
                                              : problem.targets[0].task == Task::numbers ? 0.05
                                                                                         : 0.3);
   const bool is_large = split.training.size() > most_rows_at_once;
@@ -49,7 +48,7 @@ TrainResult School::start(std::span<const std::size_t> layers, const Design& des
       .keeps_curves = true};
   TrainResult best = train(builder.build(layers, design, Random{seed, 1}), *problem.table, split, options, stop_);
   for (std::size_t shake = 0; shake < design.shakes && best.loss > 1e-9 && !stopped(); ++shake) {
-    options.shake = 0.5 * (1 + shake % 3);
+    options.shake = std::exp2(shake % 3);
     ++options.optimiser.seed;
     TrainResult next = train(best.model, *problem.table, split, options, stop_);
     if (!(loss_of(next) < loss_of(best))) continue;

@@ -9,14 +9,17 @@ namespace limpid {
 namespace {
 
 /// In nats: what each weight is charged, and by how much more a break must win.
-constexpr double weight_charge = 1;
-constexpr double least_lead = 7;
+constexpr double weight_charge = 2;
+constexpr double least_lead = 5;
+
+/// In standard deviations of a number. Without noise, every flaw of a small network would look like a break.
+constexpr double least_noise = 0.03;
 
 /// The hidden units on each side, where straight lines do not do.
 constexpr std::size_t bending_units = 3;
 
 /// A blend runs over these shares of the rows on each side of the break.
-constexpr std::array blend_widths{0.1F, 0.25F};
+constexpr std::array blend_widths{0.14F, 0.3F};
 
 struct Fit {
   Plan plan;
@@ -45,29 +48,53 @@ class BreakFinder {
       if (leads && straight[i].condition != strain_.candidates[i])
         pairs.push_back(settled(straight[i].condition, bending_units));
     }
-    const Pair& best = *std::ranges::min_element(pairs, {}, cost_of);
-    const double needed = best.fit.cost + least_lead + 0.01 * rows_;
-    const auto rivals = [&](Plan plan, std::size_t steps) { return fitted(std::move(plan), steps).cost < needed; };
-
-    const SampleColumn& column = shop_.sample.columns[best.condition.column];
-    for (const float width :
-         column.ordered() && column.values.size() > 4 ? std::span{blend_widths} : std::span<const float>{}) {
-      if (rivals(gated(best.fit.plan, blend(best.condition, width)), 25)) return std::nullopt;
-    }
-    // The condition's own column is among the inputs of the smooth rivals, whether or not the survey ranked it high.
-    Signals signals = strain_.signals;
-    if (!column.numeric() || std::ranges::none_of(signals, [&](const auto& signal) {
-          return leaf_of({signal}).feature.column == best.condition.column;
-        }))
-      signals.push_back(shop_.leaf(
-          column.numeric() ? Feature{best.condition.column, Feature::Shape::slope, column.centre} : best.condition));
-    for (const std::size_t units : {0UL, 2UL, 4UL, 8UL}) {
-      if (shop_.stopped() || rivals(network(signals, units), 40)) return std::nullopt;
-    }
-    return best.condition;
+    std::ranges::stable_sort(pairs, {}, cost_of);
+    const auto second =
+        std::ranges::find_if(pairs, [&](const Pair& pair) { return pair.condition != pairs[0].condition; });
+    if (const auto found = confirmed(pairs[0])) return found;
+    return second != pairs.end() ? confirmed(*second) : std::nullopt;
   }
 
  private:
+  std::optional<Feature> confirmed(Pair pair) {
+    const double smooth = least_smooth_cost(pair.condition);
+    const auto wins = [&](double rival) { return pair.fit.cost + least_lead + 0.003 * rows_ < rival; };
+    // A further break on one side takes more units to follow.
+    if (!wins(smooth)) pair = std::ranges::min(pair, settled(pair.condition, 2 * bending_units), {}, cost_of);
+    pair.fit = fitted(std::move(pair.fit.plan), 25);
+    if (!wins(smooth) || shop_.stopped()) return std::nullopt;
+    for (const float width : is_gradual(pair.condition) ? std::span{blend_widths} : std::span<const float>{}) {
+      if (!wins(fitted(gated(pair.fit.plan, blend(pair.condition, width)), 25).cost)) return std::nullopt;
+    }
+    return pair.condition;
+  }
+
+  [[nodiscard]] bool is_gradual(const Feature& condition) const {
+    const SampleColumn& column = shop_.sample.columns[condition.column];
+    return column.ordered() && column.values.size() > 4;
+  }
+
+  /// Of single networks that also see the condition's column. Between categories there is no smooth way,
+  /// so there the column may only add a constant.
+  double least_smooth_cost(const Feature& condition) {
+    const auto is_own = [&](const auto& signal) {
+      return signal && leaf_of({signal}).feature.column == condition.column;
+    };
+    const SampleColumn& column = shop_.sample.columns[condition.column];
+    Signals signals = strain_.signals;
+    if (!column.numeric() || std::ranges::none_of(signals, is_own))
+      signals.push_back(
+          shop_.leaf(column.numeric() ? Feature{condition.column, Feature::Shape::slope, column.centre} : condition));
+    double least = std::numeric_limits<double>::infinity();
+    for (const std::size_t units : {0, 2, 4, 8}) {
+      Plan plan = network(signals, units);
+      for (Node& hidden : std::span{plan.nodes}.subspan(is_gradual(condition) ? plan.nodes.size() : plan.outputs))
+        std::erase_if(hidden.terms, [&](const Term& term) { return is_own(term.signal); });
+      least = std::min(least, fitted(std::move(plan), 40).cost);
+    }
+    return least;
+  }
+
   static double cost_of(const Pair& pair) { return pair.fit.cost; }
 
   Plan network(const Signals& signals, std::size_t units) {
@@ -77,13 +104,15 @@ class BreakFinder {
 
   Fit fitted(Plan plan, std::size_t steps) {
     shop_.engine.load(plan);
-    const double loss = optimise(shop_.engine, {.method = Method::levenberg_marquardt,
-                                                .penalty = {.l2 = 0.3},
-                                                .epochs = steps,
-                                                .tolerance = 0.02,
-                                                .damping = 0.1})
-                            .loss;
+    double loss = optimise(shop_.engine, {.method = Method::levenberg_marquardt,
+                                          .penalty = {.l2 = 0.3},
+                                          .epochs = steps,
+                                          .tolerance = 0.02,
+                                          .damping = 0.1})
+                      .loss;
     shop_.engine.store(plan);
+    if (const Head& head = shop_.goal.heads[0]; head.predicts_number())
+      loss = head.total_weight / 2 * std::log(std::exp(2 * loss / head.total_weight) + least_noise * least_noise);
     return {std::move(plan), loss + weight_charge * shop_.engine.movable().size()};
   }
 

@@ -149,7 +149,8 @@ RegimesResult find_regimes(const Table& table, const FitOptions& options, const 
   problem.require_one_target("Regimes");
   if (problem.targets[0].outputs() > most_classes)
     throw Error{"regimes are found for a number or for up to {} classes.", most_classes};
-  problem.layout = Layout::addable;
+  problem.is_addable = true;
+  problem.may_grow = false;
   with_threads(work.threads, [&] {
     const RegimeFinder on_all_rows{problem, options, work, options.seed};
     if (!on_all_rows.found_any()) {

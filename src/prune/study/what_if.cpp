@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "limpid/core/predict.hpp"
 #include "limpid/data/decimal.hpp"
@@ -12,25 +13,31 @@ namespace {
 constexpr std::size_t most_rows = 1000;
 constexpr std::size_t most_categories = 60;
 
-/// A column's own values if they are few, and else about `steps` round ones across all but its extremes.
-std::vector<double> number_grid(const Column& column, double steps) {
+/// A column's own values if they are few. Otherwise round ones across all but its extremes or, if it is to be `coarse`,
+/// five of its own from low to high.
+std::vector<double> number_grid(const Column& column, bool coarse) {
+  constexpr double steps = 30;
   std::vector<double> values = column.numbers;
   std::erase_if(values, [](double value) { return std::isnan(value); });
   if (values.empty()) throw Error{"column {} has no values to vary.", in_quotes(column.spec.name)};
   std::ranges::sort(values);
-  const double low = values[values.size() / 100];
-  const double high = values[values.size() - 1 - values.size() / 100];
+  const auto quantile = [&](double share) { return values[std::round(share * (values.size() - 1))]; };
+  const double low = quantile(0.01);
+  const double high = quantile(0.99);
+  std::set<double> few;
+  for (const double share : {0.05, 0.25, 0.5, 0.75, 0.95}) few.insert(quantile(share));
   values.erase(std::ranges::unique(values).begin(), values.end());
-  if (values.size() <= steps + 1) return values;
-  if (low == high) return {values.front(), values.back()};
+  if (values.size() <= (coarse ? 6 : steps)) return values;
+  if (coarse && few.size() > 1) return {few.begin(), few.end()};
+  if (coarse || low == high) return {values.front(), values.back()};
   return round_steps(low, high, column.spec.kind == Kind::date ? std::clamp(high - low, 1.0, steps) : steps);
 }
 
 /// The values to try, as a column.
-Column grid_of(const Column& column, double steps) {
+Column grid_of(const Column& column, bool coarse) {
   Column grid{column.spec};
   if (column.numeric()) {
-    grid.numbers = number_grid(column, steps);
+    grid.numbers = number_grid(column, coarse);
   } else if (column.missing_code() > most_categories || column.missing_code() == 0) {
     throw Error{"column {} has {} categories; from 1 to {} can be varied.", in_quotes(column.spec.name),
                 column.missing_code(), most_categories};
@@ -76,7 +83,7 @@ Table what_if(const Model& model, const Table& table, std::span<const Row> rows,
   for (const std::string& name : columns) {
     if (std::ranges::count(inputs, name) == 0)
       throw Error{"{} is not among the columns that the rules need. {}", in_quotes(name), suggestion(name, inputs)};
-    grids.push_back(grid_of(table.at(name), grids.empty() ? 30 : 4));
+    grids.push_back(grid_of(table.at(name), !grids.empty()));
   }
   Rows some;
   for (std::size_t i = 0; i < rows.size(); i += 1 + rows.size() / most_rows) some.push_back(rows[i]);

@@ -17,6 +17,9 @@ namespace {
 constexpr double most_excluded = 0.3;
 constexpr std::size_t least_cluster = 6;
 
+/// Of two classes, a row's own has a chance under 85% here.
+constexpr float doubtful_suspicion = 0.055F;
+
 struct Attempt {
   Model model;
   double solved = 0;
@@ -27,7 +30,8 @@ Attempt learn(const Problem& whole, const FitOptions& options, const Work& work,
               std::optional<double> tolerance, std::uint64_t seed) {
   const Problem problem = thinned(whole, budget_for(options.effort).rows, seed);
   Settings settings = settings_for(problem, options, work);
-  settings.thrift /= 3;
+  // The aim is to solve rows, however little that is worth on new ones.
+  std::tie(settings.thrift, settings.noise) = std::pair{settings.thrift / 3, 0.3};
   Run run{problem, rank_columns(problem), problem.rows, settings, seed};
   run.search(false, [](double /*share*/) {});
   Attempt best{.solved = -1};
@@ -55,9 +59,20 @@ Problem without_first(const Problem& problem, const Rows& hardest, std::size_t c
   return problem.of_rows(std::move(kept));
 }
 
-/// A rule counts if, on rows that it has not seen, it catches most excluded rows and few others.
+/// Rows by whether they are inside a rule, then by whether they were excluded.
+using Counts = std::array<std::array<double, 2>, 2>;
+
+bool gathers(const Counts& counts) {
+  const double inside = counts[1][0] + counts[1][1];
+  const double outside = counts[0][0] + counts[0][1];
+  return counts[1][1] >= std::max<double>({least_cluster, counts[0][1], 0.15 * inside}) && inside < outside &&
+         counts[1][1] / inside >= 4 * counts[0][1] / outside;
+}
+
+/// Where answers are mixed, it is chance which rows get excluded, so the rule is sought for all the `doubtful` ones.
+/// It counts if, on rows that it has not seen, it catches most excluded rows and few others.
 std::optional<Cluster> find_cluster(const Problem& problem, const FitOptions& options, const Rows& excluded,
-                                    const Work& work) {
+                                    const Rows& doubtful, const Work& work) {
   if (excluded.size() < least_cluster) return std::nullopt;
   std::vector<Column> columns;
   for (const Column* input : problem.inputs) columns.push_back(*input);
@@ -67,36 +82,35 @@ std::optional<Cluster> find_cluster(const Problem& problem, const FitOptions& op
                {},
                Rows(problem.table->rows(), 2)};
   for (const Row row : problem.rows) marks.codes[row] = 0;
-  for (const Row row : excluded) marks.codes[row] = 1;
+  for (const Row row : doubtful) marks.codes[row] = 1;
+  std::vector<std::size_t> is_excluded(marks.size());
+  for (const Row row : excluded) is_excluded[row] = marks.codes[row] = 1;
   columns.push_back(marks);
   const Table table{std::move(columns)};
-  const FitOptions search{
-      .targets = {name}, .form = Form::logic, .max_terms = 3, .balance = true, .seed = options.seed};
+  const FitOptions search{.targets = {name}, .form = Form::logic, .balance = true, .seed = options.seed};
   const Work quiet{.threads = work.threads, .stop = work.stop};
 
   Notes unsaid;
   const Problem posed = pose_problem(table, search, unsaid);
-  const Validated validated =
-      cross_validate(thinned(posed, budget_for(Effort::normal).rows, options.seed), search, quiet,
-                     [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
-                       Run run{part, rank_columns(part), part.rows, settings_for(part, search, quiet), seed};
-                       run.search(false, [](double /*share*/) {});
-                       return std::vector{run.model(run.thrifty(3))};
-                     });
-  // By whether a held-out row is inside, then by whether it was excluded.
-  std::array<std::array<double, 2>, 2> counts{};
+  const Validated validated = cross_validate(thinned(posed, budget_for(Effort::normal).rows, options.seed), search,
+                                             quiet, [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
+                                               // Only a broad region is of interest.
+                                               Settings settings = settings_for(part, search, quiet);
+                                               settings.thrift *= 15;
+                                               Run run{part, rank_columns(part), part.rows, settings, seed};
+                                               run.search(false, [](double /*share*/) {});
+                                               return std::vector{run.model(run.thrifty(3))};
+                                             });
+  Counts counts{};
   for (const HeldOut& fold : validated.held_out(0)) {
     const std::vector<std::uint32_t> inside = predict(*fold.model, table, fold.rows)[0].classes;
-    for (std::size_t i = 0; i < inside.size(); ++i) ++counts.at(inside[i]).at(marks.codes[fold.rows[i]]);
+    for (std::size_t i = 0; i < inside.size(); ++i) ++counts.at(inside[i]).at(is_excluded[fold.rows[i]]);
   }
-  const auto rate = [&](std::size_t side) {
-    return counts.at(side)[1] / std::max(counts.at(side)[0] + counts.at(side)[1], 1.0);
-  };
-  if (counts[1][1] < least_cluster || counts[1][1] < counts[0][1] || rate(1) < 0.3 || rate(1) < 4 * rate(0))
-    return std::nullopt;
+  if (!gathers(counts)) return std::nullopt;
 
   Cluster cluster{validated.models[0]};
   cluster.rule.schema = table.schema();
+  for (ColumnSpec& spec : cluster.rule.schema) spec.has_missing = false;
   cluster.rule.network.derived = problem.derived;
   for (const Derived& derived : problem.derived) {
     for (const std::string& source : derived.sources()) {
@@ -107,11 +121,13 @@ std::optional<Cluster> find_cluster(const Problem& problem, const FitOptions& op
   target.odds.reset();
   target.certainties.clear();
   const std::vector<std::uint32_t> inside = predict(cluster.rule, *problem.table, problem.rows)[0].classes;
+  counts = {};
   for (std::size_t i = 0; i < inside.size(); ++i) {
     if (inside[i] == 1) cluster.rows.push_back(problem.rows[i]);
-    cluster.excluded_inside += inside[i] * marks.codes[problem.rows[i]];
+    ++counts.at(inside[i]).at(is_excluded[problem.rows[i]]);
   }
-  return cluster;
+  cluster.excluded_inside = counts[1][1];
+  return gathers(counts) ? std::optional{cluster} : std::nullopt;
 }
 
 class Excluder {
@@ -139,7 +155,7 @@ class Excluder {
       result_.steps[i].estimate = estimates_on(problem_, validated.held_out(i))[0];
     result_.model = conclude(models.back(), problem_, options_, validated.held_out(models.size() - 1),
                              {.validation = validated.description});
-    result_.cluster = find_cluster(problem_, options_, result_.excluded, work_);
+    result_.cluster = find_cluster(problem_, options_, result_.excluded, doubtful_, work_);
   }
 
  private:
@@ -148,6 +164,9 @@ class Excluder {
     const Panel panel{problem_, options_, quiet_};
     Rows hardest = hardest_first(problem_, panel);
     result_.rows = hardest.size();
+    for (std::size_t i = 0; i < hardest.size(); ++i) {
+      if (panel.verdicts.suspicions[i] > doubtful_suspicion) doubtful_.push_back(problem_.rows[i]);
+    }
     if (problem_.targets[0].task == Task::numbers)
       result_.tolerance = how_.tolerance.value_or(round_to_digits(3 * panel.usual_error(), 2));
     const std::size_t flagged =
@@ -177,6 +196,7 @@ class Excluder {
   const Work& work_;
   Work quiet_;
   ExclusionResult& result_;
+  Rows doubtful_;
 };
 
 }  // namespace

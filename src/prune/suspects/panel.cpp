@@ -9,6 +9,7 @@
 #include "network_builder.hpp"
 #include "search.hpp"
 #include "stages.hpp"
+#include "suspects/forest.hpp"
 #include "teach.hpp"
 #include "validation.hpp"
 
@@ -65,12 +66,14 @@ Panel::Panel(const Problem& problem, const FitOptions& options, const Work& work
   // Terms come cheap, since these rules are averaged and never read.
   settings_.noise = 0.4;
   const bool is_large = problem.rows.size() > most_rows_in_depth;
+  // Small tables need more rounds to steady the verdicts, and can afford them.
+  const std::size_t usual_rounds = std::clamp(140 / std::sqrt(problem.rows.size()), 2.0, 6.0);
   const std::size_t rounds =
-      std::array{1, is_large ? 2 : 3, is_large ? 3 : 6}.at(static_cast<std::size_t>(options.effort));
+      options.effort == Effort::quick ? 1 : usual_rounds * (options.effort == Effort::thorough ? 3 : 1);
   SplitOptions how = split_options(problem, options);
   std::tie(how.folds, how.time) = std::pair{is_large ? 2 : 5, nullptr};
   Progress progress{work, rounds * how.folds};
-  std::vector<Opinion> all;
+  std::vector<Opinion> means;
   for (std::size_t round = 0; round < rounds && (round == 0 || !work.stop.stop_requested()); ++round) {
     // Other folds each time, so that no row's verdict hangs on the company that it was held out in.
     how.seed = Random{options.seed, round}.bits();
@@ -80,7 +83,7 @@ Panel::Panel(const Problem& problem, const FitOptions& options, const Work& work
                   in_quotes(options.group.value_or(""))};
     folds_.clear();
     folds_.resize(splits.size());
-    std::vector<Opinion> opinions(2, Opinion(problem.rows.size() * problem.targets[0].outputs()));
+    std::vector<Opinion> opinions(3, Opinion(problem.rows.size() * problem.targets[0].outputs()));
     parallel_for(folds_.size(), [&](std::size_t index) {
       Fold& fold = folds_[index];
       const std::uint64_t seed = Random{how.seed, index}.bits();
@@ -94,8 +97,12 @@ Panel::Panel(const Problem& problem, const FitOptions& options, const Work& work
     });
     opinions.push_back(parzen_answers(problem, neighbours, trust_));
     if (round == 0) parzen = opinions.back();
-    std::ranges::move(opinions, std::back_inserter(all));
-    verdicts = weigh_opinions(problem, all);
+    means.resize(opinions.size(), Opinion(opinions[0].size()));
+    for (std::size_t member = 0; member < means.size(); ++member) {
+      for (std::size_t i = 0; i < means[member].size(); ++i)
+        means[member][i] += (opinions[member][i] - means[member][i]) / (round + 1);
+    }
+    verdicts = weigh_opinions(problem, means);
     for (std::size_t i = 0; i < problem.rows.size(); ++i)
       trust_[problem.rows[i]] = std::max(1 - verdicts.suspicions[i], 0.02F);
   }
@@ -119,7 +126,8 @@ void Panel::consult(Fold& fold, std::uint64_t seed, bool finds_neighbours, std::
   for (std::size_t first = 0; first < fold.held_out.size(); first += rows_at_once) {
     const auto rows = std::span{fold.held_out}.subspan(first, std::min(rows_at_once, fold.held_out.size() - first));
     const std::array own{expectations(sample, on_rows(network, sample, rows), rows),
-                         expectations(sample, on_rows(fold.rules, sample, rows), rows)};
+                         expectations(sample, on_rows(fold.rules, sample, rows), rows),
+                         forest_answers(sample, head.weights, rows, Random{seed, 1})};
     const std::vector<Neighbours> nearest = finds_neighbours ? find_neighbours(shop, rows) : std::vector<Neighbours>{};
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const std::size_t position = position_of(rows[i]);

@@ -25,9 +25,9 @@ inline constexpr float flagging_suspicion = 0.5F;
 /// Weighs the opinions by how well they account for the given answers, some of which are taken to be wrong.
 [[nodiscard]] Verdicts weigh_opinions(const Problem& problem, std::span<const Opinion> opinions);
 
-/// Dense networks, rules and a probabilistic network, each trained in folds and asked about the rows that it has not
-/// seen. They are trained in several rounds, with suspect rows counting for less in the later ones. The problem must
-/// outlive it.
+/// Dense networks, rules, random trees and a probabilistic network, each trained in folds and asked about the rows that
+/// it has not seen. They are trained in several rounds, with suspect rows counting for less in the later ones. The
+/// problem must outlive it.
 class Panel {
  public:
   Panel(const Problem& problem, const FitOptions& options, const Work& work);

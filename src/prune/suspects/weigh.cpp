@@ -13,7 +13,7 @@ constexpr std::size_t most_rows_weighed = 2500;
 constexpr float flagging_odds = 3;
 
 /// Above 1, since models that learn from wrong labels are less sure than they could be.
-constexpr double usual_total_weight = 1.5;
+constexpr double usual_total_weight = 1.8;
 
 /// A number is flagged from this many usual errors on.
 constexpr float flagging_errors = 4.5F;
@@ -28,7 +28,7 @@ class LabelModel {
         weights_(opinions.size(), usual_total_weight / opinions.size()) {
     for (const Opinion& opinion : opinions) {
       std::ranges::transform(opinion, logs_.emplace_back(opinion.size()).begin(),
-                             [](float chance) { return std::log(chance + 1e-4F); });
+                             [](float chance) { return std::log(chance + 0.005F); });
     }
   }
 
@@ -86,7 +86,7 @@ class LabelModel {
     const std::size_t rows = problem_.rows.size();
     Survey result{.expansion = {weights, std::vector<double>(size), std::vector<double>(size * size)}};
     const double usual = usual_total_weight / size;
-    const double stiffness = 1 / usual;
+    const double stiffness = 2 / usual;
     for (std::size_t m = 0; m < size; ++m) {
       result.loss += stiffness * std::pow(weights[m] - usual, 2) / 2;
       result.expansion.gradient[m] = stiffness * (weights[m] - usual);

@@ -135,7 +135,7 @@ TheoriesResult find_theories(const Table& table, const FitOptions& options, cons
   TheoriesResult result;
   Problem problem = pose_problem(table, options, result.notes);
   problem.require_one_target("Theories");
-  problem.layout = Layout::summed;
+  problem.may_grow = false;
   result.rows = problem.rows.size();
   const Sets sets = divide(problem, options, {0, how.held_out});
   with_threads(work.threads, [&] {

@@ -44,6 +44,9 @@ struct Design {
   bool sweeps = false;
 
   Shares shares;
+
+  [[nodiscard]] bool has_standard() const { return standard.tolerance || standard.margin > 0; }
+  [[nodiscard]] double aim() const { return quota.value_or(has_standard() ? 1 : 0.95); }
 };
 
 /// The range of hidden units that the number of rows can support, for this many input columns.
@@ -64,7 +67,16 @@ struct SweepPoint {
 
 /// A likely reason why a network has not learned.
 struct Cause {
-  enum class Kind { contradictions, step_size, too_few_epochs, local_minimum, too_small, outliers, noise };
+  enum class Kind {
+    contradictions,
+    step_size,
+    too_few_epochs,
+    local_minimum,
+    too_small,
+    outliers,
+    stopped_early,
+    noise
+  };
 
   Kind kind = Kind::noise;
 
@@ -72,8 +84,9 @@ struct Cause {
   std::string text;
 };
 
-inline constexpr EnumNames<Cause::Kind, 7> cause_names{
-    {"contradictory rows", "step size", "too few epochs", "local minimum", "too small", "outliers", "noise"}};
+inline constexpr EnumNames<Cause::Kind, 8> cause_names{{"contradictory rows", "step size", "too few epochs",
+                                                        "local minimum", "too small", "outliers", "stopped early",
+                                                        "noise"}};
 
 struct DesignResult {
   Model model;
