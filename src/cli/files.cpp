@@ -73,7 +73,8 @@ Table read_for(const Request& request, const Model& model, Purpose purpose, cons
     options.kinds.try_emplace(target.name, target.task == Task::numbers ? Kind::number : known);
     needed.push_back(target.name);
   }
-  if (request.fitting.filters.empty()) options.only = needed;
+  const bool resumes_roles = purpose == Purpose::retraining && model.roles != RowRoles{.balance = model.roles.balance};
+  if (request.fitting.filters.empty() && !resumes_roles) options.only = needed;
   return read(request, options);
 }
 

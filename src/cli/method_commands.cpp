@@ -44,6 +44,8 @@ Json numbered(const auto& indices) {
 Recipe read_recipe(const Request& request) {
   std::vector<std::string> lines = request.passes;
   if (!request.rules.empty()) lines.insert(lines.begin(), read_text(request.rules));
+  if (!request.rules.empty() && trimmed(lines[0]).empty())
+    throw Error{"the recipe {} is empty.", request.rules.string()};
   try {
     return parse_recipe(joined(lines, "\n"));
   } catch (const Error& error) {
@@ -125,7 +127,7 @@ void run_prune(const Request& request) {
   for (const auto& [column, cost] : recipe.costs) named.push_back(column);
   for (const auto& [column, direction] : recipe.directions) named.push_back(column);
   const PruneResult result = run_watched(
-      request, [&] { return read_for(request, model, Purpose::judging, named); },
+      request, [&] { return read_for(request, model, Purpose::retraining, named); },
       [&](const Table& table, const Work& work) {
         return prune(model, table, request.fitting, recipe, request.pruning, work);
       });
@@ -207,7 +209,7 @@ void run_study(const Request& request) {
   const Model model = load_model(request.model);
   if (request.varied.empty()) {
     const StudyResult result = run_watched(
-        request, [&] { return read_for(request, model, Purpose::judging); },
+        request, [&] { return read_for(request, model, Purpose::retraining); },
         [&](const Table& table, const Work& work) { return study(model, table, request.fitting, work); });
     return deliver(request, request.csv ? to_csv(to_table(result)) : to_text(result, model.targets[0]));
   }

@@ -113,7 +113,8 @@ void add_decision_options(CLI::App& command, Decision& decision) {
                throw CLI::ValidationError{"only one class can have a recall. Give the others a --cost."};
              decision.recall = Decision::Recall{label, parse_percent(share)};
            });
-  add_percent(command, "--undecided", decision.least_chance, "Answer \"undecided\" when less sure than this");
+  add_percent(command, "--undecided", decision.least_chance,
+              "Answer \"undecided\" when the answer, weighed by any costs, is less sure than this");
 }
 
 void add_row_options(CLI::App& command, Request& request) {

@@ -95,6 +95,7 @@ void fields(auto& file, SeenRows& seen) {
   file.always("table_rows", seen.table_rows);
   file.always("checksums", seen.checksums);
   file.always("runs", seen.runs);
+  file.unless_default("unordered_checksums", seen.unordered_checksums);
   file.unless_default("held_out", seen.held_out);
 }
 
@@ -124,6 +125,14 @@ void fields(auto& file, Measurements& measured) {
   file.unless_default("levels", measured.levels);
 }
 
+void fields(auto& file, RowRoles& roles) {
+  file.unless_default("filters", roles.filters);
+  file.unless_default("weight", roles.weight);
+  file.unless_default("group", roles.group);
+  file.unless_default("time", roles.time);
+  file.unless_default("balance", roles.balance);
+}
+
 void fields(auto& file, Model& model) {
   file.always("schema", model.schema);
   std::vector<Unit> units = model.network.units();
@@ -135,6 +144,7 @@ void fields(auto& file, Model& model) {
   file.always("targets", model.targets);
   file.unless_default("seen", model.seen);
   file.unless_default("measured", model.measured);
+  file.unless_default("roles", model.roles);
 }
 
 const auto& names_of(Kind /*tag*/) { return kind_names; }

@@ -22,8 +22,11 @@ std::uint64_t hash_label(const std::string& label) {
   return hash;
 }
 
-std::uint64_t checksum(const Column& column, const SeenRows& record) {
-  const bool order_matters = record.runs != std::vector<std::pair<Row, Row>>{{0, record.table_rows}};
+bool is_partial(const SeenRows& record) {
+  return record.runs != std::vector<std::pair<Row, Row>>{{0, record.table_rows}};
+}
+
+std::uint64_t checksum(const Column& column, const SeenRows& record, bool order_matters) {
   std::vector<std::uint64_t> labels(column.spec.labels.size() + 1);
   std::ranges::transform(column.spec.labels, labels.begin(), hash_label);
   std::uint64_t sum = 0;
@@ -42,19 +45,30 @@ SeenRows record_seen(const Table& table, std::span<const Row> rows, std::span<co
     if (record.runs.empty() || record.runs.back().second != row) record.runs.emplace_back(row, row);
     ++record.runs.back().second;
   }
-  for (const std::string& name : columns) record.checksums[name] = checksum(table.at(name), record);
+  for (const std::string& name : columns) {
+    record.checksums[name] = checksum(table.at(name), record, is_partial(record));
+    if (is_partial(record)) record.unordered_checksums[name] = checksum(table.at(name), record, false);
+  }
   return record;
 }
 
 std::vector<bool> find_seen(std::span<const SeenRows> records, const Table& table) {
   std::vector<bool> seen(table.rows());
   for (const SeenRows& record : records) {
-    const auto matches = [&](const auto& entry) {
-      const Column* column = table.find(entry.first);
-      return column != nullptr && checksum(*column, record) == entry.second;
+    // Rows whose cells were corrected in some columns are still the rows that were seen.
+    const auto matches = [&](const std::map<std::string, std::uint64_t>& checksums, bool order_matters) {
+      const std::size_t matching = std::ranges::count_if(checksums, [&](const auto& entry) {
+        const Column* column = table.find(entry.first);
+        return column != nullptr && checksum(*column, record, order_matters) == entry.second;
+      });
+      return 2 * matching > checksums.size();
     };
-    if (table.rows() < record.table_rows || !std::ranges::all_of(record.checksums, matches)) continue;
-    for (const auto& [first, end] : record.runs) std::fill(seen.begin() + first, seen.begin() + end, true);
+    if (table.rows() < record.table_rows) continue;
+    if (matches(record.checksums, is_partial(record))) {
+      for (const auto& [first, end] : record.runs) std::fill(seen.begin() + first, seen.begin() + end, true);
+    } else if (matches(record.unordered_checksums, false)) {
+      std::fill_n(seen.begin(), record.table_rows, true);
+    }
   }
   return seen;
 }

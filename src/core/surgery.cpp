@@ -13,6 +13,23 @@ bool is_structural(const Network& network, const Unit& unit, const Link& link) {
   return unit.is_product() || unit.is_cell_unit() || tests_one || network[link.source].level > 0;
 }
 
+Unit opposite_of(Unit leaf) {
+  using Reading = Input::Reading;
+  leaf.name.clear();
+  if (auto& input = leaf.input; input && input->tests_presence()) {
+    input->reading = input->reading == Reading::missing ? Reading::present : Reading::missing;
+    return leaf;
+  }
+  if (auto& input = leaf.input) {
+    input->reading = input->reading == Reading::among ? Reading::not_among : Reading::among;
+  } else {
+    leaf.activation = leaf.activation == Activation::step ? Activation::strict_step : Activation::step;
+    std::tie(leaf.bias, leaf.links[0].weight) = std::pair{0.0 - leaf.bias, -leaf.links[0].weight};
+  }
+  leaf.if_missing = 1 - leaf.if_missing.value_or(0);
+  return leaf;
+}
+
 void cut_link(Unit& unit, UnitId source, double value) {
   std::erase_if(unit.links, [&](const Link& link) {
     if (link.source == source) unit.bias += link.weight * value;
@@ -79,8 +96,10 @@ void drop_unused(Model& model) {
 
   // Tables are read for the columns that the rules need, so only those can identify one.
   const std::vector<std::string> needed = model.inputs_and_targets();
-  for (SeenRows& seen : model.seen)
-    std::erase_if(seen.checksums, [&](const auto& entry) { return std::ranges::count(needed, entry.first) == 0; });
+  for (SeenRows& seen : model.seen) {
+    for (auto* checksums : {&seen.checksums, &seen.unordered_checksums})
+      std::erase_if(*checksums, [&](const auto& entry) { return std::ranges::count(needed, entry.first) == 0; });
+  }
   if (!model.measured) return;
   std::erase_if(model.measured->coverage, [&](const auto& entry) {
     return !std::ranges::binary_search(model.network.units(), entry.first, {}, &Unit::id);

@@ -128,6 +128,12 @@ std::vector<Split> make_splits(std::span<const Row> rows, const SplitOptions& op
   return splits;
 }
 
+Rows spaced(std::span<const Row> rows, std::size_t most) {
+  Rows some(std::min(rows.size(), most));
+  for (std::size_t i = 0; i < some.size(); ++i) some[i] = rows[i * rows.size() / some.size()];
+  return some;
+}
+
 Split hold_out(std::span<const Row> rows, double share, const SplitOptions& options) {
   if (share <= 0) return {{rows.begin(), rows.end()}, {}};
   check(options, rows);

@@ -52,8 +52,17 @@ double sharpness(const Problem& problem, std::size_t target, std::span<const Hel
   return factor;
 }
 
-/// A plan that gives each output's points times one trainable factor, plus a bias of its own.
-Plan scaling_plan(std::span<const std::vector<double>> points, double centre, double scale) {
+/// Rounding must not put even odds on a total that falls short of the cut-off.
+double rounded_even_odds(const Target& target, double exact, double doubling) {
+  if (exact == target.cutoff) return exact;
+  for (int power = leading_power(doubling / 3);; --power) {
+    const double rounded = round_to_power(exact, power);
+    if (rounded != target.cutoff - 1 || rounded == exact) return rounded;
+  }
+}
+
+/// A plan that gives each output's points times one trainable factor, plus a bias of its own if it `shifts`.
+Plan scaling_plan(std::span<const std::vector<double>> points, double centre, double scale, bool shifts) {
   Plan plan{.nodes = std::vector<Node>(points.size()), .outputs = points.size()};
   const std::size_t factor = plan.add({.bias = 1});
   for (std::size_t k = 0; k < points.size(); ++k) {
@@ -62,7 +71,8 @@ Plan scaling_plan(std::span<const std::vector<double>> points, double centre, do
     const std::size_t product = plan.add({.fixed_bias = true,
                                           .terms = {{.node = factor, .fixed = true}, {.signal = signal, .fixed = true}},
                                           .is_product = true});
-    plan.nodes[k] = {.fixed_bias = points.size() > 1, .terms = {{.node = product, .weight = 1, .fixed = true}}};
+    plan.nodes[k] = {.fixed_bias = !shifts || (points.size() > 1 && k == 0),
+                     .terms = {{.node = product, .weight = 1, .fixed = true}}};
   }
   return plan;
 }
@@ -74,7 +84,7 @@ void refit_odds(Model& model, const Problem& problem, std::span<const Row> rows)
     Target& target = model.targets[t];
     if (!target.odds) continue;
     std::vector<double> weights;
-    for (const Row row : rows) weights.push_back(problem.balanced_weight(problem.targets[t], row));
+    for (const Row row : rows) weights.push_back(problem.weights[row]);
     Goal goal{rows.size(),
               {make_head(target.has_cutoff() ? Response::two_classes : Response::many_classes,
                          problem.targets[t].column, rows, weights)}};
@@ -88,15 +98,21 @@ void refit_odds(Model& model, const Problem& problem, std::span<const Row> rows)
     double scale = 0;
     for (const std::vector<double>& own : points) scale = std::max(scale, spread_of(own).deviation);
     const double centre = target.has_cutoff() ? spread_of(points[0]).mean : 0;
-    Plan plan = scaling_plan(points, centre, scale > 0 ? scale : 1);
+    if (scale == 0) scale = target.odds->doubling / std::numbers::ln2;
+    const bool shifts = target.has_cutoff() || problem.roles.balance;
+    Plan plan = scaling_plan(points, centre, scale, shifts);
     Engine engine{goal, Engine::Units::plain};
     engine.load(plan);
     optimise(engine, {.method = Method::levenberg_marquardt, .epochs = 30});
     engine.store(plan);
     const double factor = std::max<double>(plan.nodes[plan.outputs].bias, 0.05);
-    if (scale > 0) target.odds = Odds{scale * std::numbers::ln2 / factor, centre - plan.nodes[0].bias * scale / factor};
+    Odds odds{round_to_digits(scale * std::numbers::ln2 / factor, 2)};
+    if (target.has_cutoff())
+      odds.even_at = rounded_even_odds(target, centre - plan.nodes[0].bias * scale / factor, odds.doubling);
+    for (std::size_t k = 0; k < plan.outputs && shifts && !target.has_cutoff(); ++k)
+      odds.factors.push_back(round_to_digits(std::exp(std::clamp(plan.nodes[k].bias, -30.0F, 30.0F)), 2));
+    target.odds = odds;
   }
-  calibrate(model, problem, {});
 }
 
 void calibrate(Model& model, const Problem& problem, std::span<const HeldOut> folds) {
@@ -111,12 +127,7 @@ void calibrate(Model& model, const Problem& problem, std::span<const HeldOut> fo
       continue;
     }
     if (!weights.empty()) odds.even_at += odds.doubling * std::log2(weights[1] / weights[0]);
-    // Rounding must not put even odds on a total that falls short of the cut-off.
-    const double exact = odds.even_at;
-    for (int power = leading_power(odds.doubling / 3); exact != target.cutoff; --power) {
-      odds.even_at = round_to_power(exact, power);
-      if (odds.even_at != target.cutoff - 1 || odds.even_at == exact) break;
-    }
+    odds.even_at = rounded_even_odds(target, odds.even_at, odds.doubling);
   }
 }
 

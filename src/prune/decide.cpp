@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "limpid/core/levels.hpp"
 #include "limpid/core/metrics.hpp"
 #include "limpid/core/predict.hpp"
 #include "limpid/data/decimal.hpp"
@@ -54,14 +55,14 @@ void reach_recall(Model& model, Odds& odds, const Table& table, std::span<const 
   std::vector<double> deficits;
   std::vector<double> own;
   for (std::size_t i = 0, outputs = target.outputs.size(); i < rows.size(); ++i) {
-    deficits.push_back(-lead_of(target, std::span{points}.subspan(i * outputs, outputs), answer));
+    deficits.push_back(target.least_lead - lead_of(target, std::span{points}.subspan(i * outputs, outputs), answer));
     if (truth.codes[rows[i]] == answer) own.push_back(deficits.back());
   }
   if (own.empty()) return;
   std::ranges::sort(own);
   const double share = recall.share + std::sqrt(recall.share * (1 - recall.share) / own.size());
   const double needed = own[std::min<std::size_t>(std::ceil(share * own.size()), own.size()) - 1];
-  const bool wins_ties = target.has_cutoff() && answer == 1;
+  const bool wins_ties = (target.has_cutoff() && answer == 1) || target.least_lead > 0;
   if (needed < (wins_ties ? sum_tolerance : -sum_tolerance)) return;
   double next = needed + odds.doubling;
   for (const double deficit : deficits) {
@@ -98,15 +99,17 @@ Model decide(Model model, const Table& table, std::span<const Row> rows, const D
   }
   Odds& odds = *target.odds;
   if (!decision.costs.empty()) apply_costs(model.network, target, odds, decision.costs);
-  if (decision.recall) reach_recall(model, odds, table, rows, *decision.recall);
-  if (const auto chance = decision.least_chance) {
+  if (const auto chance = decision.least_chance)
     target.least_lead = round_to_digits(odds.doubling * std::log2(*chance / (1 - *chance)), 3);
-  }
-  if (decision.recall && !model.seen.empty()) {
+  if (decision.recall) {
+    if (count_levels(model) > 1) throw Error{"{}", recall_with_levels};
+    // Rows that the model has not seen stay that way, unless there are no others.
     const std::vector<bool> seen = find_seen(model.seen, table);
-    Split split;
-    std::ranges::copy_if(rows, std::back_inserter(split.held_out), [&](Row row) { return !seen[row]; });
-    record_split(model, table, split);
+    Split used{.held_out = {rows.begin(), rows.end()}};
+    const bool knows_some = std::ranges::any_of(rows, [&](Row row) { return seen[row]; });
+    if (knows_some) std::erase_if(used.held_out, [&](Row row) { return !seen[row]; });
+    reach_recall(model, odds, table, used.held_out, *decision.recall);
+    if (!knows_some && !model.seen.empty()) record_split(model, table, used);
   }
   model.measured.reset();
   return model;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "budget.hpp"
 #include "limpid/core/levels.hpp"
@@ -74,9 +73,10 @@ class Leveller {
     for (; level_ < count && (level_ == 0 || !settings_.stop.stop_requested()); ++level_) {
       Run run{problem_, ranked_, problem_.rows, settings_, Random{seed_, level_}.bits()};
       run.search(false, [](double /*share*/) {});
-      if (level_ == 0) model_ = run.model(run.plainest(0));
+      if (level_ == 0) model_ = run.model(run.thrifty(0));
       const double before = score(model_);
-      const Model thrifty = extended(run, run.thrifty(max_terms_ - model_.terms()));
+      const std::size_t room = max_terms_ - model_.terms();
+      const Model thrifty = extended(run, run.thrifty(room));
       for (std::size_t i = 0; automatic && level_ == 0 && i < automatic_shares.size(); ++i)
         quotas.push_back(std::lerp(before, score(thrifty), automatic_shares.at(i)));
       // An automatic quota that is met already would only give a level of one term.
@@ -87,7 +87,8 @@ class Leveller {
       const bool reached = found || (level_ < quotas.size() && before >= quotas[level_]);
       if (!found && thrifty.terms() > model_.terms() && score(thrifty) > before) found = thrifty;
       if (found) model_ = std::move(*found);
-      if (!automatic && !(found && reached)) explain(quotas[level_], !found);
+      if (!automatic && !(found && reached))
+        explain(quotas[level_], !found, run.thrifty(settings_.most_terms).terms > room);
       if (!found) break;
       problem_.base = &model_;
     }
@@ -109,12 +110,8 @@ class Leveller {
   }
 
   [[nodiscard]] std::optional<Model> smallest_reaching(const Run& run, double quota, double before) const {
-    const Draft* last = nullptr;
-    for (std::size_t terms = 1; terms <= settings_.most_terms; ++terms) {
-      const Draft& draft = run.plainest(terms);
-      if (std::exchange(last, &draft) == &draft || draft.terms == 0) continue;
-      Model model = extended(run, draft);
-      if (model.terms() > max_terms_) break;
+    for (const Draft* draft : run.plain_drafts(max_terms_ - model_.terms())) {
+      Model model = extended(run, *draft);
       if (const double reached = score(model);
           reached >= quota - 1e-9 && reached > before && model.terms() > model_.terms())
         return model;
@@ -122,13 +119,12 @@ class Leveller {
     return std::nullopt;
   }
 
-  void explain(double quota, bool is_left_out) {
-    const std::string reached = format_percent(std::max(score(model_), 0.0), 1);
-    notes_.push_back(
-        is_left_out ? std::format("No term improves on {} of the training rows, so the levels end before that for {}.",
-                                  reached, format_percent(quota, 1))
-                    : std::format("Level {} reaches {} on the training rows, short of {}. More terms would fit noise.",
-                                  level_ + 1, reached, format_percent(quota, 1)));
+  void explain(double quota, bool is_left_out, bool is_capped) {
+    const std::string_view cause = is_capped ? "the limit on terms allows no more" : "more terms would fit noise";
+    notes_.push_back(std::format("{} {} on the training rows, {} {}: {}.",
+                                 is_left_out ? "The levels end at" : std::format("Level {} reaches", level_ + 1),
+                                 format_percent(std::max(score(model_), 0.0), 1),
+                                 is_left_out ? "without one for" : "short of", format_percent(quota, 1), cause));
   }
 
   Problem problem_;
@@ -147,6 +143,7 @@ class Leveller {
 Model fit_levels(Problem problem, const FitOptions& options, const Work& work, Notes& notes) {
   const Levels levels = options.levels.value_or(Levels{});
   check(problem, levels);
+  if (options.decision.recall) throw Error{"{}", recall_with_levels};
   problem.is_addable = true;
   Settings settings = settings_for(problem, options, work);
   // A quota can ask for terms that would not otherwise earn their place.

@@ -195,6 +195,7 @@ double Problem::balanced_weight(const TargetColumn& target, Row row) const {
 Problem pose_problem(const Table& given, const FitOptions& options, Notes& notes) {
   if (options.targets.empty()) throw Error{"no target is given. Name the column to predict."};
   Problem problem{.table = &given, .form = options.form, .needs_odds = options.decision.is_stated()};
+  problem.roles = {options.filters, options.weight, options.group, options.time, options.balance};
   derive_columns(problem, options);
   const Table& table = *problem.table;
   for (const std::string& name : options.targets) {

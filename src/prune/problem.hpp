@@ -60,6 +60,8 @@ struct Problem {
   /// Addable rules whose points the ones to be learned add to.
   const Model* base = nullptr;
 
+  RowRoles roles;
+
   /// With derived columns, `table` is this copy that has them.
   std::vector<Derived> derived;
   std::shared_ptr<const Table> extended;

@@ -45,6 +45,7 @@ std::map<UnitId, double> coverage_of(const Model& model, const Problem& problem)
 }  // namespace
 
 void record_training(Model& model, const Problem& problem, Measurements measured) {
+  model.roles = problem.roles;
   model.network.derived = problem.derived;
   drop_unused(model);
   const std::vector<std::string> used = model.inputs_and_targets();

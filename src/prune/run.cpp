@@ -82,6 +82,14 @@ const Draft& Run::within(std::size_t family, std::size_t terms) const {
   return paths_[family].within(terms, least_gain * (family == taught ? committee_for(settings_).noise : 1));
 }
 
+std::vector<const Draft*> Run::plain_drafts(std::size_t terms) const {
+  std::vector<const Draft*> drafts;
+  for (std::size_t size = 0; size <= std::min(terms, settings_.most_terms); ++size)
+    drafts.push_back(&within(hard, size));
+  drafts.erase(std::ranges::unique(drafts).begin(), drafts.end());
+  return drafts;
+}
+
 const Draft& Run::thrifty(std::size_t terms) const {
   return paths_[hard].within(std::min(terms, settings_.most_terms), unaided_price(sample_, settings_));
 }

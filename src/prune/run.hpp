@@ -31,8 +31,8 @@ class Run {
   [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] const Draft& within(std::size_t family, std::size_t terms) const;
 
-  /// The best draft of at most this size among those that are easiest to read.
-  [[nodiscard]] const Draft& plainest(std::size_t terms) const { return within(hard, terms); }
+  /// The drafts that are easiest to read, from none to this many terms; each is better than the one before.
+  [[nodiscard]] std::vector<const Draft*> plain_drafts(std::size_t terms) const;
 
   /// The one of those to take where no held-out rows can judge.
   [[nodiscard]] const Draft& thrifty(std::size_t terms) const;

@@ -148,14 +148,16 @@ Validated cross_validate(const Problem& problem, const FitOptions& options, cons
 
 Model conclude(Model model, const Problem& problem, const FitOptions& options, std::span<const HeldOut> folds,
                Measurements measured) {
-  const auto settle = [&](Model each, std::span<const Row> training) {
-    calibrate(each, problem, folds);
+  const auto settle = [&](Model each, std::span<const Row> training, const HeldOut* own) {
+    std::vector<HeldOut> others;
+    std::ranges::copy_if(folds, std::back_inserter(others), [&](const HeldOut& fold) { return &fold != own; });
+    calibrate(each, problem, others);
     return options.decision.is_stated() ? decide(std::move(each), *problem.table, training, options.decision) : each;
   };
-  model = settle(std::move(model), problem.rows);
+  model = settle(std::move(model), problem.rows, nullptr);
   if (!folds.empty() && (measured.estimates.empty() || options.decision.is_stated())) {
-    const Changed settled{folds,
-                          [&](Model each, const HeldOut& fold) { return settle(std::move(each), fold.training); }};
+    const Changed settled{
+        folds, [&](Model each, const HeldOut& fold) { return settle(std::move(each), fold.training, &fold); }};
     measured.estimates = estimates_on(problem, settled.folds);
     if (options.decision.is_stated())
       describe_decisions(measured.estimates[0], problem, options.decision, settled.folds);

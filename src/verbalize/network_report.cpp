@@ -117,18 +117,21 @@ std::string to_text(const DesignResult& result, const Design& design) {
 std::string to_text(const PruneResult& result, const Recipe& recipe) {
   const bool has_test = result.scores.test.rows > 0;
   Cells cells{{"pass", "inputs", "units", "links", "training", has_test ? "test" : ""}};
-  for (std::size_t i = 0; i < result.history.size(); ++i) {
-    const Pass& pass = recipe.passes[i == 0 ? 0 : i - 1];
-    if (i == 1 || (i > 1 && pass.keep != recipe.passes[i - 2].keep)) cells.push_back({to_text(pass.keep)});
-    const Snapshot& now = result.history[i];
+  const auto add = [&](std::string name, const Snapshot& now, const Pass& pass) {
     const Task task = pass.keep.standard.tolerance ? Task::classes : result.model.targets[0].task;
     const std::string_view noun = pass.kind == Pass::Kind::fan_in ? "link"
                                   : pass.kind == Pass::Kind::snap ? "weight"
                                                                   : "unit";
-    cells.push_back({i == 0 ? "at the start" : "  " + to_text(pass), std::to_string(now.inputs),
-                     std::to_string(now.units), std::to_string(now.links), format_score(now.training, task),
-                     has_test ? format_score(now.test, task) : "",
+    cells.push_back({std::move(name), std::to_string(now.inputs), std::to_string(now.units), std::to_string(now.links),
+                     format_score(now.training, task), has_test ? format_score(now.test, task) : "",
                      now.unfinished > 0 ? counted(now.unfinished, noun) + " short" : ""});
+  };
+  add("at the start", result.history[0], recipe.passes[0]);
+  if (result.after_demands) add("with the demands", *result.after_demands, recipe.passes[0]);
+  for (std::size_t i = 0; i + 1 < result.history.size(); ++i) {
+    const Pass& pass = recipe.passes[i];
+    if (i == 0 || pass.keep != recipe.passes[i - 1].keep) cells.push_back({to_text(pass.keep)});
+    add("  " + to_text(pass), result.history[i + 1], pass);
   }
   std::string text = to_columns(cells);
   if (result.tries > 1) text += std::format("The best of {} tries.\n", result.tries);

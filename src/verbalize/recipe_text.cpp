@@ -137,10 +137,13 @@ class RecipeParser {
             ? pass_words.words.begin() + static_cast<int>(Kind::fan_in)
             : std::ranges::find_if(pass_words.words, [&](std::string_view each) { return tokens_.accept(each); });
     if (words == pass_words.words.end()) {
+      std::vector<std::string> known{"keep",   "rank by", "require", "forbid", "cost",
+                                     "rising", "falling", "protect", "freeze"};
+      known.insert(known.begin(), pass_words.words.begin(), pass_words.words.end());
+      const bool has_second_word = first.is("remove") || first.is("use") || first.is("merge");
       throw first.error(
-          std::format("this is no statement of a recipe. The passes are: {}. The others start with keep, rank by, "
-                      "require, forbid, cost, rising, falling, protect or freeze.",
-                      joined(std::vector<std::string>(pass_words.words.begin(), pass_words.words.end()), ", ")));
+          std::format("this is no statement of a recipe. {} `limpid prune --help` lists them all.",
+                      suggestion(first.text + (has_second_word ? ' ' + tokens_.peek(1).text : ""), known)));
     }
     Pass& added = recipe_.passes.emplace_back(next_);
     added.kind = static_cast<Kind>(words - pass_words.words.begin());

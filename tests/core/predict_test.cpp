@@ -84,6 +84,12 @@ TEST_CASE("a model recognises the rows it has seen, however the table was saved"
         std::vector{true, false, true, false});
   CHECK(find_seen(all, from_csv("a,b\n3,no\n1,yes\n2,no\n")) == std::vector{true, true, true});
   CHECK(find_seen(all, from_csv("a,b\n1,yes\n2,no\n4,no\n")) == std::vector{false, false, false});
+
+  CHECK(find_seen(some, from_csv("a,b\n3,no\n1,yes\n2,no\n")) == std::vector{true, true, true});
+
+  const Table wider = from_csv("a,b,c\n1,yes,5\n2,no,6\n3,no,8\n");
+  const std::vector records{record_seen(wider, Rows{0, 2}, std::vector<std::string>{"a", "b", "c"})};
+  CHECK(find_seen(records, from_csv("a,b,c\n1,yes,5\n2,yes,6\n3,no,8\n")) == std::vector{true, false, true});
 }
 
 }  // namespace limpid

@@ -72,6 +72,16 @@ TEST_CASE("the doubtful rows are left undecided, in the model and in its text", 
   CHECK(estimate.decided_score == Approx(0.9).margin(0.04));
 }
 
+TEST_CASE("a recall counts only the rows that are decided", "[prune]") {
+  const Table table = Synthetic{.rows = 2000}.classes(graded);
+  const Model model = fit(table, {.targets = {"y"}, .decision = {.recall = {{"yes", 0.9}}, .least_chance = 0.8}}).model;
+  const Table answers = prediction_table(model, table, Chances::without);
+  Rows rows = table.all_rows();
+  std::erase_if(rows, [&](Row row) { return table.at("y").text(row) != "yes"; });
+  CHECK(std::ranges::count_if(rows, [&](Row row) { return answers.at("prediction").text(row) == "yes"; }) >=
+        0.9 * rows.size());
+}
+
 TEST_CASE("a decision that cannot apply is refused", "[prune]") {
   const Table table = Synthetic{}.classes(graded);
   CHECK_THROWS_WITH(fit(table, {.targets = {"y"}, .decision = {.costs = {{"yse", 2}}}}), says("has no class \"yse\""));

@@ -1,8 +1,10 @@
 #include "limpid/prune/recipe.hpp"
 
 #include <algorithm>
+#include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <numeric>
 
 #include "limpid/core/metrics.hpp"
 #include "limpid/core/predict.hpp"
@@ -201,6 +203,57 @@ TEST_CASE("a stated direction holds everywhere, even against the data", "[prune]
       pruned(start, table, "rising x0; keep held-out loss within 30%; remove links; regrow 2; use ramps");
   CHECK(worst_fall(result.model) <= 1e-12);
   CHECK(result.scores.confirmation.scores[0] > 0.5);
+}
+
+TEST_CASE("a demand that the data agree with costs a noisy table little", "[prune]") {
+  const Table table = Synthetic{.rows = 700, .columns = 8}.classes(
+      [](auto x, Random& random) { return yes_if(x[0] + x[1] / 2 + random.uniform(-60, 60) > 75); });
+  const DesignResult start = design_and_train(table, {.targets = {"y"}}, {.quota = 0});
+  CHECK(pruned(start.model, table, "rising x0").scores.confirmation.scores[0] >
+        start.scores.confirmation.scores[0] - 0.07);
+}
+
+TEST_CASE("a quota that comes late in a recipe is met or refused", "[prune]") {
+  const Table table = Synthetic{}.classes([](auto x, Random&) { return yes_if(x[0] + x[1] > 100); });
+  CHECK_THROWS_WITH(pruned(trained(table, {2}), table, "keep 65%; remove inputs; keep 97%; remove units"),
+                    says("misses the quota of 97"));
+}
+
+TEST_CASE("pruning goes on with the rows, weights and balance of the training", "[prune]") {
+  // The two halves follow opposite laws.
+  const Table base =
+      Synthetic{}.numbers([](auto x, Random& random) { return (x[4] < 50 ? x[0] : -x[0]) + random.uniform(); });
+  std::vector<double> weights;
+  for (const double cell : base.at("x4").numbers) weights.push_back(cell < 50 ? 1 : 1e-6);
+  const Table table = with_column(base, number_column("w", weights));
+  const FitOptions options =
+      GENERATE(FitOptions{.targets = {"y"}, .weight = "w"}, FitOptions{.targets = {"y"}, .filters = {"x4 < 50"}});
+  const PruneResult result = pruned(design_and_train(table, options, {.layers = std::vector<std::size_t>{}}).model,
+                                    table, "keep held-out loss within 50%");
+  CHECK(result.scores.confirmation.scores[0] > 0.99);
+  CHECK_THAT(result.notes.at(0), says("As in training"));
+}
+
+TEST_CASE("a pruned model's chances add up to the real counts, whatever moved its answers", "[prune]") {
+  const Table table = example("penguins");
+  FitOptions options{.targets = {"species"}, .max_terms = 2, .balance = GENERATE(false, true)};
+  if (!options.balance) options.decision = {.costs = {{"Chinstrap", 20}}, .least_chance = 0.8};
+  const PruneResult result = pruned(fit(table, options).model, table, GENERATE("keep 50%; merge units", "keep 1%"));
+  const std::vector<double> chances =
+      prediction_table(result.model, table, Chances::with).at("chance of Chinstrap").numbers;
+  CHECK(std::reduce(chances.begin(), chances.end()) == Catch::Approx(68).margin(8));
+  CHECK_THAT(result.notes.at(0), says(options.balance ? "--balance" : "limpid decide"));
+}
+
+TEST_CASE("a fitted model's frozen weights survive the search for test rows", "[prune]") {
+  const Table table = example("penguins");
+  const Model start = fit(table, {.targets = {"sex"}}).model;
+  const auto weight = [](const Model& model) {
+    const std::string text = to_rule_text(model);
+    const std::size_t line = text.rfind('\n', text.find("per (body_mass_g"));
+    return std::stod(text.substr(line));
+  };
+  CHECK(weight(pruned(start, table, "freeze body_mass_g; remove links").model) == weight(start));
 }
 
 TEST_CASE("a faulty recipe is refused with its place", "[prune]") {

@@ -102,6 +102,13 @@ TEST_CASE("Chinstraps under the other two names come back as a cluster", "[prune
   CHECK(std::ranges::count_if(all, [&](Row row) { return relabelled.text(row) != truth.text(row); }) <= 10);
 }
 
+TEST_CASE("a target that is pure noise has no cluster", "[prune]") {
+  CHECK_FALSE(exclude_hard_rows(
+                  Synthetic{.rows = 200}.classes([](auto, Random& random) { return yes_if(random.below(2) == 0); }),
+                  {.targets = {"y"}})
+                  .cluster);
+}
+
 TEST_CASE("excluding random noise gives simpler rules, no cluster, and no better score than noise allows", "[prune]") {
   const double share = GENERATE(0.1, 0.2);
   const Table table = noisy_penguins(Random{GENERATE(1U, 2U)}, share);

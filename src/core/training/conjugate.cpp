@@ -73,11 +73,15 @@ OptimiserSummary run_scaled_conjugate(Engine& engine, const OptimiserOptions& op
     const double probe = 1e-2 / std::sqrt(squared_length);
     const double curvature =
         std::abs((objective.at(point.weights + probe * direction).gradient - point.gradient).dot(direction)) / probe;
-    for (goes_on = false; damping < 1e6; damping = std::max(4 * damping, 1e-4)) {
+    goes_on = false;
+    while (damping < 1e6) {
       const double length = -slope / (curvature + damping * squared_length);
       Point next = objective.at(point.weights + length * direction);
       const double kept_promise = (point.loss - next.loss) / (-length * slope / 2);
-      if (!(kept_promise > 0)) continue;
+      if (!(kept_promise > 0)) {
+        damping = std::max(4 * damping, 1e-4);
+        continue;
+      }
       damping *= kept_promise > 0.75 ? 0.25 : kept_promise < 0.25 ? 4 : 1;
       goes_on = objective.accept(next);
       direction = next_direction(direction, point, next);

@@ -26,8 +26,8 @@ void check(const Problem& problem, const Design& design) {
                 activation_names[design.activation]};
   if (!(design.slope >= 1e-3 && design.slope <= 1e3)) throw Error{"the slope lies between 0.001 and 1000."};
   if (design.layers && std::ranges::count(*design.layers, 0) > 0) throw Error{"a layer needs at least one unit."};
-  if (design.sweeps && (design.layers || design.shares.test == 0))
-    throw Error{"a sweep chooses the layer by the test rows. Leave out the layers, and keep some test rows."};
+  if (design.sweeps && design.layers) throw Error{"a sweep chooses the layer. Leave out the layers."};
+  if (design.sweeps && design.shares.test == 0) throw Error{"a sweep judges by the test rows. Keep some."};
   if (design.restarts >= most_starts) throw Error{"the limit is {} starts.", most_starts};
 }
 
@@ -81,7 +81,7 @@ class Designer {
     result.curves = kept.curves;
     result.kept_epoch = kept.kept_epoch;
     result.model = finished(kept.model);
-    result.scores = score_sets(result.model, *problem_.table, sets_, design_.standard);
+    result.scores = score_sets(result.model, problem_, sets_, design_.standard);
     if (school_.stopped()) {
       result.notes.emplace_back(stopped_note);
     } else if (!meets_quota(result.scores.training)) {

@@ -34,9 +34,10 @@ class Doctor {
                          "--test 0 trains to the end."});
     }
     if (causes_.empty()) {
-      causes_.push_back({Cause::Kind::noise,
-                         "Neither more units nor better training helps on held-out rows, so the columns probably do "
-                         "not determine the target any better."});
+      causes_.push_back(
+          {Cause::Kind::noise,
+           "Neither more units nor better training helps much on held-out rows, so the columns probably do "
+           "not determine the target any better."});
     }
     return school_.stopped() ? std::vector<Cause>{} : std::move(causes_);
   }
@@ -69,7 +70,7 @@ class Doctor {
     const auto ratio = [&](const Rows& rows) {
       return (judge(problem_, model, rows).loss + 1e-4) / (judge(problem_, rival, rows).loss + 1e-4);
     };
-    return ratio(school.split.training) < 0.8 && (school.split.held_out.empty() || ratio(school.split.held_out) < 0.8);
+    return ratio(school.split.training) < 0.8 && (school.split.held_out.empty() || ratio(school.split.held_out) < 0.92);
   }
 
   [[nodiscard]] std::string gain(const School& school, const Model& model, const Model& rival) const {

@@ -1,6 +1,7 @@
 #include "design/sets.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "limpid/core/metrics.hpp"
 #include "limpid/data/text.hpp"
@@ -8,6 +9,28 @@
 #include "validation.hpp"
 
 namespace limpid {
+
+namespace {
+
+void resume_roles(const Model& model, const Table& table, FitOptions& options, Notes& notes) {
+  const RowRoles& roles = model.roles;
+  std::vector<std::string> resumed;
+  for (const auto& [name, own, known] : {std::tuple{"weight", &options.weight, &roles.weight},
+                                         {"group", &options.group, &roles.group},
+                                         {"time", &options.time, &roles.time}}) {
+    if (*own || table.find(known->value_or("")) == nullptr) continue;
+    *own = *known;
+    resumed.push_back(std::format("--{} {}", name, in_quotes(known->value_or(""))));
+  }
+  if (roles.balance && !std::exchange(options.balance, true)) resumed.emplace_back("--balance");
+  if (options.filters.empty()) {
+    options.filters = roles.filters;
+    for (const std::string& filter : roles.filters) resumed.push_back("--where " + in_quotes(filter));
+  }
+  if (!resumed.empty()) notes.push_back(std::format("As in training: {}.", joined(resumed, " ")));
+}
+
+}  // namespace
 
 Sets divide(const Problem& problem, const FitOptions& options, const Shares& shares) {
   if (!(shares.test >= 0 && shares.confirmation >= 0 && shares.test + shares.confirmation <= 0.9))
@@ -31,16 +54,19 @@ Sets recorded_sets(const Problem& problem, const Model& model) {
   return sets;
 }
 
-SetScores score_sets(const Model& model, const Table& table, const Sets& sets, const Standard& standard) {
+SetScores score_sets(const Model& model, const Problem& problem, const Sets& sets, const Standard& standard) {
   const auto score = [&](const Rows& rows) {
     SetScore result{rows.size()};
     if (rows.empty()) return result;
-    for (const Metrics& metrics : measure(model, table, rows)) {
-      result.scores.push_back(metrics.score);
-      result.rms_errors.push_back(metrics.rmse);
+    const std::vector<Tally> tallies = judge(problem, model, rows).tallies;
+    for (std::size_t t = 0; t < tallies.size(); ++t) {
+      const TargetColumn& target = problem.targets[t];
+      const bool is_defined = tallies[t].weight > 0 && (target.task == Task::classes || rows.size() > 1);
+      result.scores.push_back(is_defined ? to_estimate(tallies[t], target.task).score : missing_number);
+      result.rms_errors.push_back(std::sqrt(tallies[t].error / tallies[t].weight) * target.spread.deviation);
     }
     if (standard.tolerance || standard.margin > 0)
-      result.solved = share_solved(shortfalls(model, table, rows, standard));
+      result.solved = share_solved(shortfalls(model, *problem.table, rows, standard));
     return result;
   };
   return {score(sets.training), score(sets.test), score(sets.confirmation)};
@@ -58,7 +84,8 @@ void record_sets(Model& model, const Problem& problem, const Sets& sets) {
   record_training(model, problem.of_rows(sets.training), std::move(measured));
 }
 
-Problem pose_for(const Model& model, const Table& table, FitOptions options, Notes& notes) {
+Problem pose_for(const Model& model, const Table& table, FitOptions& options, Notes& notes) {
+  resume_roles(model, table, options, notes);
   options.targets.clear();
   for (const Target& target : model.targets) options.targets.push_back(target.name);
   options.derived = model.network.derived;

@@ -36,6 +36,11 @@ void mark(Model& model, const std::string& name, bool Link::* flag) {
 }
 
 void check_direction(const Model& model, const Column& column) {
+  for (const Derived& derived : model.network.derived) {
+    if (std::ranges::count(derived.sources(), column.spec.name) == 0) continue;
+    throw Error{"{} also acts through the derived column {}, so its own direction cannot be kept. State one for that.",
+                in_quotes(column.spec.name), in_quotes(derived.name)};
+  }
   if (column.spec.kind == Kind::category) {
     throw Error{"the categories of column {} have no order, so its effect cannot rise or fall. Train with --order.",
                 in_quotes(column.spec.name)};
@@ -111,19 +116,11 @@ std::string Constraints::lost(const Model& model) const {
 }
 
 std::optional<int> Constraints::duty_of(const Model& model, const Unit& leaf) const {
-  if (leaf.input && leaf.input->tests_presence() && model.network.find_derived(leaf.input->column) == nullptr)
-    return std::nullopt;
-  const std::string& own = column_of(model.network, leaf);
-  std::optional<int> duty;
-  for (const auto& [name, direction] : recipe_.directions) {
-    if (!reads(model.network, leaf, name)) continue;
-    // Which way a formula moves with a column is not known.
-    if (name != own) return 0;
-    duty = direction * (!leaf.input           ? (leaf.links[0].weight > 0 ? 1 : -1)
-                        : leaf.reads_number() ? 1
-                                              : trend_of(*leaf.input, model.column(own)));
-  }
-  return duty;
+  const std::string& column = column_of(model.network, leaf);
+  const auto stated = recipe_.directions.find(column);
+  if (stated == recipe_.directions.end() || (leaf.input && leaf.input->tests_presence())) return std::nullopt;
+  if (!leaf.input) return leaf.links[0].weight > 0 ? stated->second : -stated->second;
+  return stated->second * (leaf.reads_number() ? 1 : trend_of(*leaf.input, model.column(column)));
 }
 
 // Every activation rises, so a column's effect is monotone if the signs on each of its paths multiply up alike.

@@ -17,7 +17,7 @@ constexpr int most_digits = 9;
 
 bool is_marked(const Link& link) { return link.frozen || link.is_protected; }
 
-/// A condition that holds where this one does not.
+/// A condition that holds in the training rows where this one does not.
 UnitId add_opposite(Model& model, UnitId id) {
   using Reading = Input::Reading;
   Unit unit = model.network[id];
@@ -28,18 +28,13 @@ UnitId add_opposite(Model& model, UnitId id) {
     return model.network.add({.activation = Activation::strict_step, .bias = 1, .links = {{id, -1}}});
   }
   const ColumnSpec& column = model.column(column_of(model.network, unit));
-  if (auto& input = unit.input; input && input->tests_presence()) {
-    input->reading = input->reading == Reading::missing ? Reading::present : Reading::missing;
-    return model.network.add(std::move(unit));
-  }
-  unit.if_missing = column.has_missing && unit.if_missing != 1 ? 1 : 0;
-  if (auto& input = unit.input; !input) {
-    unit.activation = unit.activation == Activation::step ? Activation::strict_step : Activation::step;
-    std::tie(unit.bias, unit.links[0].weight) = std::pair{0.0 - unit.bias, -unit.links[0].weight};
-  } else if (column.labels.size() == 2 && input->categories.size() == 1 && input->reading == Reading::among) {
+  unit = opposite_of(unit);
+  if (unit.if_missing && !column.has_missing) unit.if_missing = 0;
+  // Of two categories, the other one reads better than "not" this one.
+  if (auto& input = unit.input;
+      input && column.labels.size() == 2 && input->categories.size() == 1 && input->reading == Reading::not_among) {
     input->categories = {column.labels[category_key(input->categories[0]) == category_key(column.labels[0]) ? 1 : 0]};
-  } else {
-    input->reading = input->reading == Reading::among ? Reading::not_among : Reading::among;
+    input->reading = Reading::among;
   }
   return model.network.add(std::move(unit));
 }

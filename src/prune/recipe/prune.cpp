@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "budget.hpp"
 #include "calibrate.hpp"
@@ -31,8 +32,10 @@ void check(const Model& model, const Keep& keep) {
 struct Outcome {
   Model model;
   std::vector<Snapshot> history;
+  std::optional<Snapshot> after_demands;
+  bool holds = true;
 
-  /// Why the recipe could not begin; empty if it did.
+  /// Why the recipe could not be followed; empty if it could.
   std::string refusal;
 
   /// Lower is better: what is unfinished, the cost of the inputs, and the links.
@@ -45,23 +48,28 @@ class Try {
       : recipe_{recipe}, pruner_{start, problem, sets, recipe, stop} {}
 
   /// `reference` is the starting model's loss on the test rows. A `random` source shakes the weights first.
-  Outcome run(const Verdict& reference, std::optional<Random> random, const std::function<void()>& advance) && {
-    pruner_.reference = reference;
+  Outcome run(const Verdict& reference, double decay, std::optional<Random> random,
+              const std::function<void()>& advance) && {
+    std::tie(pruner_.reference, pruner_.held_out_decay) = std::pair{reference, decay};
     pruner_.set_condition(recipe_.passes[0].keep);
     Outcome outcome{.history = {snapshot(recipe_.passes[0], 0)}};
     outcome.refusal = begin(random);
     if (!outcome.refusal.empty()) return outcome;
+    if (recipe_.has_demands()) outcome.after_demands = snapshot(recipe_.passes[0], 0);
     std::size_t unfinished = 0;
     for (std::size_t i = 0; i < recipe_.passes.size() && !pruner_.stopped(); ++i) {
       pruner_.set_condition(recipe_.passes[i].keep);
+      if (i > 0 && recipe_.passes[i].keep != recipe_.passes[i - 1].keep)
+        outcome.refusal = establish(recipe_.passes[i].keep);
+      if (!outcome.refusal.empty()) return outcome;
       const std::size_t left = run_pass(i);
       outcome.history.push_back(snapshot(recipe_.passes[i], left));
       unfinished += left;
       advance();
     }
     // A try that was cut short has not failed at anything yet, but has not done it either.
-    unfinished +=
-        1'000'000 * (recipe_.passes.size() + 1 - outcome.history.size()) + (pruner_.holds(pruner_.model) ? 0 : 1);
+    outcome.holds = pruner_.holds(pruner_.model);
+    unfinished += 1'000'000 * (recipe_.passes.size() + 1 - outcome.history.size()) + (outcome.holds ? 0 : 1);
     polish(pruner_);
     double cost = 0;
     for (const std::string& input : pruner_.model.inputs())
@@ -72,11 +80,28 @@ class Try {
   }
 
  private:
+  /// Retrains a model that misses a quota. Returns why that is not enough, if it is not.
+  std::string establish(const Keep& keep) {
+    Model trial = pruner_.model;
+    if (!keep.quota || pruner_.holds(trial)) return "";
+    if ((pruner_.mend(trial, 3) || pruner_.stopped()) && pruner_.constraints.lost(trial).empty()) {
+      pruner_.model = std::move(trial);
+      return "";
+    }
+    const auto solved = [&](const Model& model) {
+      return share_solved(shortfalls(model, *pruner_.problem.table, pruner_.sets.training, keep.standard));
+    };
+    return std::format(
+        "even retrained, the model solves only {} of the training rows, which misses the quota of {}{}. Lower it, or "
+        "start from a larger network; `limpid suspects` finds rows that stand in the way.",
+        format_percent(std::max(solved(trial), solved(pruner_.model)), 1), format_percent(keep.quota.value_or(0), 1),
+        keep.per_class ? " per class" : "");
+  }
+
   /// Brings the model within the constraints and the condition, and takes out the costly columns that it can spare.
   std::string begin(std::optional<Random>& random) {
     Model& model = pruner_.model;
     const Model given = model;
-    const Keep& keep = recipe_.passes[0].keep;
     const Survey survey = pruner_.tuner.survey(model);
     for (const std::string& column : recipe_.forbidden) survey.remove_column(model, column);
     const bool has_new_links = std::ranges::any_of(model.outputs(), [&](UnitId id) {
@@ -85,7 +110,7 @@ class Try {
     if (has_new_links) pruner_.tuner.retrain(model);
     pruner_.constraints.enforce_directions(model, [&] { return pruner_.tuner.survey(model); });
     if (model != given) {
-      pruner_.mend(model, 3);
+      pruner_.recover(model);
       // The constraints are not up for discussion, so what they cost is not held against the passes.
       if (!pruner_.sets.test.empty())
         pruner_.reference =
@@ -94,19 +119,12 @@ class Try {
     if (random) {
       pruner_.tuner.shake(model, random->uniform(0.5, 2.5), *random);
       pruner_.tuner.retrain(model, 3);
+      if (!pruner_.mend(model, 3)) return "a shaken network was not mended.";
     }
-    const bool holds = (!random && pruner_.holds(model)) || pruner_.mend(model, 3);
     if (const std::string lost = pruner_.constraints.lost(model); !lost.empty())
       return std::format("the forbidden columns or the stated directions would cut {}. Drop one of these demands.",
                          lost);
-    if (!holds && (keep.quota || random) && !pruner_.stopped()) {
-      return std::format(
-          "even retrained, the model solves only {} of the training rows, which misses the quota of {}{}. Lower it, or "
-          "train a larger network; `limpid suspects` finds rows that stand in the way.",
-          format_percent(share_solved(shortfalls(model, *pruner_.problem.table, pruner_.sets.training, keep.standard)),
-                         1),
-          format_percent(keep.quota.value_or(0), 1), keep.per_class ? " per class" : "");
-    }
+    if (std::string refusal = establish(recipe_.passes[0].keep); !refusal.empty()) return refusal;
     std::vector<std::pair<std::string, double>> costs{recipe_.costs.begin(), recipe_.costs.end()};
     std::ranges::stable_sort(costs, std::greater{}, &std::pair<std::string, double>::second);
     for (const auto& [column, cost] : costs) {
@@ -154,17 +172,18 @@ class Try {
   std::size_t most_fan_in_ = std::numeric_limits<std::size_t>::max();
 };
 
-/// The model's own sets if it knows the table. Where test rows are needed and it has none, it forgets some.
-Sets choose_sets(Model& model, const Problem& problem, const FitOptions& options, const Recipe& recipe,
+/// The model's own sets if it knows the table. Where test rows are needed and it has none, some training rows become
+/// such.
+Sets choose_sets(const Model& model, const Problem& problem, const FitOptions& options, const Recipe& recipe,
                  const Shares& shares, Notes& notes) {
   const bool needs_test = std::ranges::any_of(recipe.passes, [](const Pass& pass) { return !pass.keep.quota; });
   Sets sets = recorded_sets(problem, model);
   if (sets.training.size() < 2) {
+    notes.emplace_back(other_table_note);
     sets = divide(problem, options, {needs_test ? shares.test : 0, shares.confirmation});
   } else if (needs_test && sets.test.empty()) {
     Sets parts = divide(problem.of_rows(sets.training), options, {shares.test, 0});
     std::tie(sets.training, sets.test) = std::pair{std::move(parts.training), std::move(parts.test)};
-    Tuner{model, problem, sets.training}.retrain(model, 10);
     notes.push_back(std::format(
         "The model had no test rows, so {} of its training rows serve as such, and it was retrained without them.",
         sets.test.size()));
@@ -173,6 +192,21 @@ Sets choose_sets(Model& model, const Problem& problem, const FitOptions& options
     throw Error{
         "there are no test rows whose loss could be kept. Hold some out, or state a quota, as in: keep 95% of rows"};
   return sets;
+}
+
+/// The penalty under which retraining does the test rows most good. Early stopping may have been all that kept
+/// the model from overfitting.
+double choose_decay(const Model& model, const Problem& problem, const Sets& sets) {
+  constexpr std::array decays{0.5, 3.0, 15.0};
+  std::array<double, decays.size()> losses{};
+  parallel_for(sets.test.empty() ? 0 : decays.size(), [&](std::size_t i) {
+    Model trial = model;
+    Tuner tuner{trial, problem, sets.training};
+    tuner.penalty.l2 = decays.at(i);
+    tuner.retrain(trial, 3);
+    losses.at(i) = judge(problem, trial, sets.test).loss * (1 + 0.02 * i);
+  });
+  return decays.at(std::ranges::min_element(losses) - losses.begin());
 }
 
 /// About a second's worth of work. Without a goal or a quota, choosing among tries would only fit the test rows.
@@ -184,27 +218,35 @@ std::size_t usual_tries(const Model& model, const Sets& sets, const Recipe& reci
 
 }  // namespace
 
-PruneResult prune(Model model, const Table& table, const FitOptions& options, const Recipe& recipe,
-                  const PruneOptions& how, const Work& work) {
+PruneResult prune(Model model, const Table& table, FitOptions options, const Recipe& recipe, const PruneOptions& how,
+                  const Work& work) {
   validate(model);
   if (recipe.passes.empty()) throw Error{"the recipe has no pass."};
   if (how.tries > most_tries) throw Error{"the limit is {} tries.", most_tries};
   for (const Pass& pass : recipe.passes) check(model, pass.keep);
   PruneResult result;
   const Problem problem = pose_for(model, table, options, result.notes);
-  const std::vector<bool> had_chances = make_trainable(model);
+  const std::vector<Target> given = model.targets;
+  if (make_trainable(model))
+    result.notes.emplace_back(
+        "The answer is now the likeliest class. To set costs, a recall or a band of undecided rows again, use `limpid "
+        "decide`.");
   const Sets sets = choose_sets(model, problem, options, recipe, how.shares, result.notes);
-  const Verdict reference = judge(problem, model, sets.test);
   prepare(model, problem, sets.training, recipe);
+  const Rows trained = recorded_sets(problem, model).training;
+  if (!sets.test.empty() && std::ranges::binary_search(trained, sets.test[0]))
+    Tuner{model, problem, sets.training}.retrain(model, 10);
+  const Verdict reference = judge(problem, model, sets.test);
 
   result.tries = how.tries.value_or(usual_tries(model, sets, recipe));
   std::vector<Outcome> outcomes(std::max<std::size_t>(result.tries, 1));
   Progress progress{work, outcomes.size() * recipe.passes.size()};
   with_threads(work.threads, [&] {
+    const double decay = choose_decay(model, problem, sets);
     parallel_for(outcomes.size(), [&](std::size_t index) {
       if (index > 0 && work.stop.stop_requested()) return void(outcomes[index].refusal = stopped_note);
       outcomes[index] = Try{model, problem, sets, recipe, work.stop}.run(
-          reference, index == 0 ? std::nullopt : std::optional{Random{options.seed, index}},
+          reference, decay, index == 0 ? std::nullopt : std::optional{Random{options.seed, index}},
           [&] { progress.advance(); });
     });
   });
@@ -213,15 +255,18 @@ PruneResult prune(Model model, const Table& table, const FitOptions& options, co
   if (!best.refusal.empty()) throw Error{"{}", best.refusal};
   if (work.stop.stop_requested()) result.notes.emplace_back(stopped_note);
 
+  if (!best.holds) result.notes.emplace_back("The last condition of the recipe does not hold for these rules.");
+
   result.history = std::move(best.history);
+  result.after_demands = best.after_demands;
   result.model = std::move(best.model);
-  for (std::size_t t = 0; t < had_chances.size(); ++t) {
-    if (!had_chances[t]) result.model.targets[t].odds.reset();
+  for (std::size_t t = 0; t < given.size(); ++t) {
+    if (!given[t].has_chances()) result.model.targets[t].odds.reset();
   }
   // Quotas and snapping leave the odds at any scale. Few test rows would set them worse than the training rows do.
   refit_odds(result.model, problem, sets.test.size() >= least_rows_for_odds ? sets.test : sets.training);
   record_sets(result.model, problem, sets);
-  result.scores = score_sets(result.model, *problem.table, sets, recipe.passes.back().keep.standard);
+  result.scores = score_sets(result.model, problem, sets, recipe.passes.back().keep.standard);
   return result;
 }
 

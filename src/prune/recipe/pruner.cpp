@@ -26,7 +26,7 @@ Pruner::Pruner(Model start, const Problem& posed, const Sets& rows, const Recipe
 
 void Pruner::set_condition(const Keep& keep) {
   keep_ = keep;
-  tuner.penalty.l2 = keep.quota ? 0.03 : 0.5;
+  tuner.penalty.l2 = keep.quota ? 0.03 : held_out_decay;
   const Column& classes = problem.targets[0].column;
   groups_.assign(keep.per_class ? classes.missing_code() + 1 : 1, {});
   for (std::size_t i = 0; i < tuner.rows.size(); ++i)
@@ -97,6 +97,18 @@ bool Pruner::mend(Model& trial, std::size_t effort) {
   return mended;
 }
 
+void Pruner::recover(Model& trial) {
+  constexpr int most_rounds = 8;
+  fold_constants(trial);
+  Model next = trial;
+  for (int round = 0, idle = 0; round < most_rounds && idle < 2 && (round == 0 || !stopped()); ++round, ++idle) {
+    retrain(next, 1);
+    const bool breaks_directions =
+        round == 0 && constraints.enforce_directions(trial, [&] { return tuner.survey(trial); });
+    if (breaks_directions || loss(next) < loss(trial)) std::tie(trial, idle) = std::pair{next, -1};
+  }
+}
+
 bool Pruner::attempt(Model trial, bool anyway) {
   Model mended = trial;
   if (!mend(mended)) {
@@ -106,7 +118,7 @@ bool Pruner::attempt(Model trial, bool anyway) {
     if (constraints.enforce_directions(mended, [&] { return tuner.survey(mended); }) || !holds(mended)) {
       if (!anyway) return false;
       // Without the emphasis on a quota that is out of reach, which would only distort the weights.
-      retrain(mended, 2);
+      recover(mended);
     }
   }
   if (!constraints.lost(mended).empty() || !std::isfinite(tuner.load(mended))) return false;

@@ -53,6 +53,9 @@ class Pruner {
   /// The loss on the test rows that `Keep::slack` is measured from.
   Verdict reference;
 
+  /// The L2 penalty while that loss is what is kept.
+  double held_out_decay = 0.5;
+
   void set_condition(const Keep& keep);
   [[nodiscard]] bool holds(const Model& trial) const;
   [[nodiscard]] bool stopped() const { return stop_.stop_requested(); }
@@ -62,6 +65,9 @@ class Pruner {
 
   /// Retrains an edited model until the condition holds, or gives up. The stated directions hold either way.
   bool mend(Model& trial, std::size_t effort = 1);
+
+  /// Retrains a model after a change that has to be made, for as long as that helps.
+  void recover(Model& trial);
 
   /// Takes the edited model if it can be mended within the constraints or, with `anyway`, whether or not it can.
   bool attempt(Model trial, bool anyway = false);

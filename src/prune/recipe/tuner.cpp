@@ -4,6 +4,7 @@
 #include <array>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "limpid/core/training/train.hpp"
 
@@ -26,22 +27,29 @@ bool has_snapped_link(const Unit& unit) {
 
 }  // namespace
 
-std::vector<bool> make_trainable(Model& model) {
-  std::vector<bool> had_chances;
+bool make_trainable(Model& model) {
+  bool had_decision = false;
   for (Target& target : model.targets) {
-    had_chances.push_back(target.has_chances());
     if (target.task == Task::numbers) continue;
-    // The points of a list double from rule to rule.
-    const double doubling = if_then_list(model.network, target) && !target.odds ? 0.5 : std::numbers::ln2;
+    // The points of a list double from rule to rule. Whole points reach a whole cut-off from half a point below.
+    const double doubling = if_then_list(model.network, target) ? 0.5 : std::numbers::ln2;
+    const bool is_whole = target.cutoff == std::floor(target.cutoff) && target.cutoff != 0;
+    Odds odds = target.odds.value_or(Odds{doubling, target.cutoff - (is_whole ? 0.5 : 0)});
+    const bool is_rounded =
+        target.cutoff == std::ceil(odds.even_at) || std::abs(target.cutoff - odds.even_at) < odds.doubling / 4;
+    had_decision |=
+        std::exchange(target.least_lead, 0) > 0 || (!model.roles.balance && (!is_rounded || !odds.factors.empty()));
+    // Balanced rows are at even odds where the answer turns.
+    if (model.roles.balance) odds.even_at = target.cutoff - (is_whole ? 0.5 : 0);
+    for (std::size_t k = 0; k < odds.factors.size() && !model.roles.balance; ++k)
+      model.network[target.outputs[k]].bias += odds.doubling * std::log2(odds.factors[k]);
+    odds.factors.clear();
+    if (target.has_cutoff()) target.cutoff = odds.even_at;
     target.certainties.clear();
-    Odds odds = target.odds.value_or(Odds{
-        doubling, target.cutoff - 0.5 * (target.cutoff == std::floor(target.cutoff) && target.cutoff != 0 ? 1 : 0)});
-    // A cut-off that was only rounded up from even odds must not stay off them while the weights change.
-    if (target.has_cutoff() && target.cutoff == std::ceil(odds.even_at)) target.cutoff = odds.even_at;
     target.odds = odds;
   }
   model.measured.reset();
-  return had_chances;
+  return had_decision;
 }
 
 Tuner::Tuner(const Model& model, const Problem& problem, const Rows& training)
@@ -152,10 +160,6 @@ void Tuner::emphasise(std::span<const float> factors) {
   }
 }
 
-Survey Tuner::survey(const Model& model) const {
-  Rows some;
-  for (std::size_t i = 0; i < rows.size(); i += 1 + rows.size() / most_rows_surveyed) some.push_back(rows[i]);
-  return {model, *table_, some};
-}
+Survey Tuner::survey(const Model& model) const { return {model, *table_, spaced(rows, most_rows_surveyed)}; }
 
 }  // namespace limpid

@@ -7,8 +7,9 @@
 
 namespace limpid {
 
-/// Gives every class target the odds that training needs. Returns, for each target, whether it states chances.
-std::vector<bool> make_trainable(Model& model);
+/// Gives every class target the odds that training needs, and makes its answer the likeliest class.
+/// Returns whether that undid a decision.
+bool make_trainable(Model& model);
 
 /// Retrains one model after another on the same rows of a problem, which must outlive it.
 /// Snapped weights are held. The models may differ as those of a `Compiler` may.

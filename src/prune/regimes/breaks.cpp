@@ -86,7 +86,7 @@ class BreakFinder {
       signals.push_back(
           shop_.leaf(column.numeric() ? Feature{condition.column, Feature::Shape::slope, column.centre} : condition));
     double least = std::numeric_limits<double>::infinity();
-    for (const std::size_t units : {0, 2, 4, 8}) {
+    for (const std::size_t units : {0, 2, 4, 8, 12}) {
       Plan plan = network(signals, units);
       for (Node& hidden : std::span{plan.nodes}.subspan(is_gradual(condition) ? plan.nodes.size() : plan.outputs))
         std::erase_if(hidden.terms, [&](const Term& term) { return is_own(term.signal); });

@@ -1,11 +1,13 @@
 #include "limpid/prune/regimes.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "budget.hpp"
 #include "limpid/core/evaluator.hpp"
 #include "limpid/core/surgery.hpp"
 #include "network_builder.hpp"
+#include "recipe/edits.hpp"
 #include "regimes/breaks.hpp"
 #include "run.hpp"
 #include "search.hpp"
@@ -34,6 +36,11 @@ class RegimeFinder {
   }
 
   [[nodiscard]] bool found_any() const { return regimes_.size() > 1; }
+
+  /// That of the first break; empty if there is none.
+  [[nodiscard]] std::string column() const {
+    return found_any() ? column_of(tests_, tests_[regimes_[0].tests[0]]) : "";
+  }
 
   [[nodiscard]] Model single() const { return rules_for(problem_.rows, 1); }
 
@@ -73,32 +80,18 @@ class RegimeFinder {
       Sample sample{part, rank_columns(part), part.rows, seed_};
       Workshop shop{sample, settings_};
       if (const std::optional<Feature> condition = find_break(shop, seed_ + regimes_.size())) {
-        const Feature opposite = negated(*condition, sample);
         const UnitId high = add_feature(tests_, sample, *condition);
         const std::vector<double> holds = unit_values(tests_, {&high, 1}, *problem_.table, regime.rows)[0];
         std::array sides{Regime{regime.tests}, Regime{regime.tests}};
-        sides[0].tests.push_back(add_feature(tests_, sample, opposite));
+        // The exact opposite, so that any row, with a gap or a new category too, has one regime.
+        sides[0].tests.push_back(tests_.add(opposite_of(tests_[high])));
         sides[1].tests.push_back(high);
-        complete(tests_[sides[0].tests.back()], tests_[high]);
         for (std::size_t i = 0; i < holds.size(); ++i) sides.at(holds[i]).rows.push_back(regime.rows[i]);
         for (Regime& side : sides) divide(std::move(side));
         return;
       }
     }
     regimes_.push_back(std::move(regime));
-  }
-
-  /// Makes a test the exact opposite of another, so that any row, with a gap or a new category too, has one regime.
-  static void complete(Unit& test, const Unit& other) {
-    if (test.input && other.input && !other.input->tests_presence()) {
-      test.input = other.input;
-      test.input->reading =
-          other.input->reading == Input::Reading::among ? Input::Reading::not_among : Input::Reading::among;
-    } else if (!test.input) {
-      test.activation = other.activation == Activation::step ? Activation::strict_step : Activation::step;
-      test.bias = 0.0 - other.bias;
-    }
-    if (!test.input || !test.input->tests_presence()) test.if_missing = 1 - other.if_missing.value_or(0);
   }
 
   UnitId add_condition(Network& network, const Regime& regime) const {
@@ -153,16 +146,20 @@ RegimesResult find_regimes(const Table& table, const FitOptions& options, const 
   problem.may_grow = false;
   with_threads(work.threads, [&] {
     const RegimeFinder on_all_rows{problem, options, work, options.seed};
-    if (!on_all_rows.found_any()) {
+    std::atomic<std::size_t> agreeing = 0;
+    const auto procedure = [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
+      const RegimeFinder finder = &part == &problem ? on_all_rows : RegimeFinder{part, options, work, seed};
+      agreeing += &part != &problem && finder.column() == on_all_rows.column() ? 1 : 0;
+      return std::vector{finder.joined(), finder.single()};
+    };
+    const Validated validated =
+        on_all_rows.found_any() ? cross_validate(problem, options, work, procedure) : Validated{};
+    // A break that few folds find again is a quirk of one search.
+    if (!on_all_rows.found_any() || 5 * agreeing < 2 * validated.folds.size()) {
       FitResult plain = fit(table, options, work);
       std::tie(result.model, result.notes) = std::pair{std::move(plain.model), std::move(plain.notes)};
       return;
     }
-    const Validated validated =
-        cross_validate(problem, options, work, [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
-          const RegimeFinder finder = &part == &problem ? on_all_rows : RegimeFinder{part, options, work, seed};
-          return std::vector{finder.joined(), finder.single()};
-        });
     std::ranges::copy(validated.notes, std::back_inserter(result.notes));
     result.model =
         conclude(validated.models[0], problem, options, validated.held_out(0), {.validation = validated.description});

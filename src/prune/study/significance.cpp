@@ -79,15 +79,16 @@ class Student {
 
 }  // namespace
 
-StudyResult study(const Model& model, const Table& table, const FitOptions& options, const Work& work) {
+StudyResult study(const Model& model, const Table& table, FitOptions options, const Work& work) {
   const std::vector<std::string> inputs = model.inputs();
   if (inputs.empty()) throw Error{"the rules read no column, so there is nothing to study."};
   StudyResult result;
   const Problem problem = pose_for(model, table, options, result.notes);
   Sets sets = recorded_sets(problem, model);
+  if (sets.training.size() < 2 && !model.seen.empty()) result.notes.emplace_back(other_table_note);
   if (sets.training.size() < 2 && problem.rows.size() >= 2 * least_unseen_rows) {
     sets = divide(problem, options, {0, 0.5});
-    result.notes.push_back("Half of the rows retrain the model without each input, and the other half judge.");
+    result.notes.emplace_back("Half of the rows retrain the model without each input, and the other half judge.");
   }
   const bool has_unseen = sets.confirmation.size() >= least_unseen_rows && sets.training.size() >= 2;
   const auto at_most = [&](Rows rows) { return thinned(problem.of_rows(std::move(rows)), most_rows, options.seed); };

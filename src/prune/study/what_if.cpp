@@ -85,8 +85,7 @@ Table what_if(const Model& model, const Table& table, std::span<const Row> rows,
       throw Error{"{} is not among the columns that the rules need. {}", in_quotes(name), suggestion(name, inputs)};
     grids.push_back(grid_of(table.at(name), !grids.empty()));
   }
-  Rows some;
-  for (std::size_t i = 0; i < rows.size(); i += 1 + rows.size() / most_rows) some.push_back(rows[i]);
+  const Rows some = spaced(rows, most_rows);
   std::vector<Column> cells;
   for (const std::string& name : inputs) cells.push_back(take(table.at(name), some));
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "budget.hpp"
 #include "limpid/core/predict.hpp"
@@ -35,14 +34,11 @@ Attempt learn(const Problem& whole, const FitOptions& options, const Work& work,
   Run run{problem, rank_columns(problem), problem.rows, settings, seed};
   run.search(false, [](double /*share*/) {});
   Attempt best{.solved = -1};
-  const Draft* last = nullptr;
-  for (std::size_t terms = 0; terms <= options.max_terms.value_or(settings.most_terms) && best.solved < quota - 1e-9;
-       ++terms) {
-    const Draft& draft = run.plainest(terms);
-    if (std::exchange(last, &draft) == &draft) continue;
-    Model model = run.model(draft);
+  for (const Draft* draft : run.plain_drafts(options.max_terms.value_or(settings.most_terms))) {
+    Model model = run.model(*draft);
     if (const double solved = score_of(problem, model, problem.rows, tolerance); solved > best.solved)
       best = {std::move(model), solved};
+    if (best.solved >= quota - 1e-9) break;
   }
   return best;
 }
@@ -73,7 +69,8 @@ bool gathers(const Counts& counts) {
 /// It counts if, on rows that it has not seen, it catches most excluded rows and few others.
 std::optional<Cluster> find_cluster(const Problem& problem, const FitOptions& options, const Rows& excluded,
                                     const Rows& doubtful, const Work& work) {
-  if (excluded.size() < least_cluster) return std::nullopt;
+  if (excluded.size() < least_cluster || excluded.size() + doubtful.size() > problem.rows.size() - least_cluster)
+    return std::nullopt;
   std::vector<Column> columns;
   for (const Column* input : problem.inputs) columns.push_back(*input);
   std::string name = "cluster";
@@ -141,7 +138,7 @@ class Excluder {
     // Each fold ranks its own rows, and excludes the same shares of them.
     const Validated validated =
         cross_validate(problem_, options_, work_, [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
-          if (&part == &problem_) return models;
+          if (&part == &problem_) return std::vector{models};
           const Rows hardest = hardest_first(part, Panel{part, options_, quiet_});
           std::vector<Model> own;
           for (const ExclusionStep& step : result_.steps)
@@ -206,6 +203,8 @@ ExclusionResult exclude_hard_rows(const Table& table, const FitOptions& options,
   ExclusionResult result;
   const Problem problem = pose_problem(table, options, result.notes);
   problem.require_one_target("Suspects");
+  if (problem.rows.size() < 2 * least_cluster)
+    throw Error{"excluding rows needs at least {} of them.", 2 * least_cluster};
   if (!(how.quota > 0 && how.quota <= 1)) throw Error{"a quota lies above 0% and up to 100%."};
   if (how.tolerance && problem.targets[0].task == Task::classes)
     throw Error{"a tolerance is for numbers, but the target has classes. Leave it out."};

@@ -160,9 +160,9 @@ TheoriesResult find_theories(const Table& table, const FitOptions& options, cons
   find_disputes(problem, result);
   if (work.stop.stop_requested()) result.notes.emplace_back(stopped_note);
   if (result.theories.size() < how.count)
-    result.notes.push_back(std::format(
-        "Only {} found that really differ and fit about as well.",
-        result.theories.size() == 1 ? "one theory was" : std::format("{} theories were", result.theories.size())));
+    result.notes.push_back(
+        std::format("Beyond {}, no theory was found that really differs and fits about as well.",
+                    result.theories.size() == 1 ? "the first" : std::format("these {}", result.theories.size())));
   return result;
 }
 

@@ -124,6 +124,17 @@ struct Measurements {
   bool operator==(const Measurements&) const = default;
 };
 
+/// How the training rows were chosen, weighted and held out, so that later work on the model does the same.
+struct RowRoles {
+  std::vector<std::string> filters;
+  std::optional<std::string> weight;
+  std::optional<std::string> group;
+  std::optional<std::string> time;
+  bool balance = false;
+
+  bool operator==(const RowRoles&) const = default;
+};
+
 struct Model {
   /// Every column that is read and, after a fit, the rest of the table.
   Schema schema;
@@ -131,6 +142,7 @@ struct Model {
   std::vector<Target> targets;
   std::vector<SeenRows> seen;
   std::optional<Measurements> measured;
+  RowRoles roles;
 
   [[nodiscard]] std::vector<UnitId> outputs() const;
   [[nodiscard]] std::size_t terms() const;

@@ -33,6 +33,9 @@ struct SplitOptions {
 /// At most `folds` splits, each with rows on both sides and in the table's order; no row is held out twice.
 [[nodiscard]] std::vector<Split> make_splits(std::span<const Row> rows, const SplitOptions& options);
 
+/// At most this many of the rows, evenly spaced.
+[[nodiscard]] Rows spaced(std::span<const Row> rows, std::size_t most);
+
 /// Holds out about this share of the rows, and the latest if they are in time. Some are always left for training.
 [[nodiscard]] Split hold_out(std::span<const Row> rows, double share, const SplitOptions& options);
 

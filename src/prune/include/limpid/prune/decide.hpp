@@ -20,7 +20,7 @@ struct Decision {
     double share = 1;
   };
 
-  /// The least share of one class's rows that must be found.
+  /// The least share of one class's rows that must be found, and not left undecided.
   std::optional<Recall> recall;
 
   /// An answer whose chance against the runner-up, weighed by the costs, is below this is left undecided.
@@ -30,11 +30,15 @@ struct Decision {
   [[nodiscard]] bool is_stated() const { return moves_answers() || least_chance; }
 };
 
+inline constexpr std::string_view recall_with_levels =
+    "the levels share one cut-off, so they cannot each have a recall. Give a cost instead.";
+
 /// Throws Error unless the decision suits the first of this many targets.
 void check(const Decision& decision, std::size_t targets, const Target& first);
 
-/// Sets the cut-off, or each class's starting points, of a model with one target. A recall is reached on `rows`, with
-/// one standard error to spare for new ones. Voids the model's scores. Throws Error if the model states no odds.
+/// Sets the cut-off, or each class's starting points, of a model with one target. A recall is reached on those of
+/// `rows` that it has seen, or else on all, with one standard error to spare for new ones.
+/// Voids the model's scores. Throws Error if the model states no odds.
 [[nodiscard]] Model decide(Model model, const Table& table, std::span<const Row> rows, const Decision& decision);
 
 }  // namespace limpid

@@ -71,6 +71,10 @@ struct Recipe {
   /// Names of units, whose links in and all that feeds them are marked, or of columns, whose links out are.
   std::vector<std::string> protect;
   std::vector<std::string> freeze;
+
+  [[nodiscard]] bool has_demands() const {
+    return !required.empty() || !forbidden.empty() || !costs.empty() || !directions.empty();
+  }
 };
 
 struct PruneOptions {
@@ -101,14 +105,16 @@ struct PruneResult {
 
   /// The start, and then one for each pass that was run.
   std::vector<Snapshot> history;
+  std::optional<Snapshot> after_demands;
   std::size_t tries = 0;
   SetScores scores;
 };
 
 /// Runs the passes in order. Each changes a batch, retrains, and on failure rolls back and halves the batch.
-/// Of the options, only those about rows and the seed apply. Throws Error if the condition or the constraints
+/// Of the options, only the seed and those about rows apply, which are by default the model's own.
+/// Throws Error if the condition or the constraints
 /// cannot be met at the start.
-[[nodiscard]] PruneResult prune(Model model, const Table& table, const FitOptions& options, const Recipe& recipe,
+[[nodiscard]] PruneResult prune(Model model, const Table& table, FitOptions options, const Recipe& recipe,
                                 const PruneOptions& how = {}, const Work& work = {});
 
 }  // namespace limpid

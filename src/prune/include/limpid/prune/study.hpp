@@ -33,9 +33,9 @@ struct StudyResult {
   Notes notes;
 };
 
-/// Of the options, only those about rows and the seed apply. Throws Error on bad input.
-[[nodiscard]] StudyResult study(const Model& model, const Table& table, const FitOptions& options,
-                                const Work& work = {});
+/// Of the options, only the seed and those about rows apply, which are by default the model's own.
+/// Throws Error on bad input.
+[[nodiscard]] StudyResult study(const Model& model, const Table& table, FitOptions options, const Work& work = {});
 
 /// A row for each combination of values of one or two inputs: those columns, and then each number, or the chance of
 /// each class, as the mean over `rows` with their other cells as they are. Where the rules state no chances, the
