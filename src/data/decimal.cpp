@@ -43,6 +43,7 @@ double round_to_power(double value, int exponent) {
 int leading_power(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value)))); }
 
 double round_to_digits(double value, int significant_digits) {
+  if (!std::isfinite(value)) return value;
   return value == 0 ? 0 : round_to_power(value, leading_power(value) + 1 - significant_digits);
 }
 

@@ -179,6 +179,8 @@ TEST_CASE("required, forbidden and costly inputs hold in the result", "[prune]")
   CHECK(inputs("cost x0 5") == Names{"twin"});
   CHECK(inputs("cost twin 5; require x1") == Names{"x0", "x1"});
   CHECK(pruned(parse_rules("y is the sum of:\n +1 per x0\n"), table, "require x1").model.inputs().size() == 2);
+  const Model dead_end = parse_rules("dead = hinge(-500 + 0.001 * x1)\ny is the sum of:\n +1 per x0\n +1 per dead\n");
+  CHECK_THAT(to_rule_text(pruned(dead_end, table, "require x1; remove units").model), !says("hinge") && says("x1"));
   CHECK_THROWS_WITH(inputs("forbid x0, twin"), says("misses the quota"));
   CHECK_THROWS_WITH(inputs("forbid x0; protect x0"), says("Drop one of these demands"));
 }

@@ -64,7 +64,7 @@ void Compiler::scale_outputs(const Model& model) {
 
 void Compiler::scale_hidden(const Unit& unit) {
   // Sums that are passed on as they are come in the user's units. A power of two tames them without rounding.
-  double size = unit.is_product() ? 1 : 0;
+  double size = unit.is_product() ? 1 : std::abs(unit.bias);
   for (const Link& link : unit.links) {
     const double part = link.weight * values_.at(link.source).scale;
     size = unit.is_product() ? size * part : std::hypot(size, part);
@@ -133,6 +133,7 @@ void Compiler::write_back(const Engine& engine, Network& network) const {
     Unit& unit = network[units_[slot.node]];
     const Scaling own = sums_.at(unit.id);
     const double weight = engine.weights()[position] * own.scale;
+    if (!std::isfinite(weight)) continue;
     // A bias comes before its unit's links, and is corrected as each of them changes.
     if (slot.is_bias()) {
       unit.bias = weight + own.shift;

@@ -70,7 +70,8 @@ class Doctor {
     const auto ratio = [&](const Rows& rows) {
       return (judge(problem_, model, rows).loss + 1e-4) / (judge(problem_, rival, rows).loss + 1e-4);
     };
-    return ratio(school.split.training) < 0.8 && (school.split.held_out.empty() || ratio(school.split.held_out) < 0.92);
+    return ratio(school.split.training) < 0.85 &&
+           (school.split.held_out.empty() || ratio(school.split.held_out) < 0.92);
   }
 
   [[nodiscard]] std::string gain(const School& school, const Model& model, const Model& rival) const {
@@ -94,7 +95,7 @@ class Doctor {
     std::tie(steady.rate, steady.epochs, steady.shakes) =
         std::tuple{std::nullopt, std::max<std::size_t>(design_.epochs, 300), 0};
     std::vector<std::size_t> wider = layers_.empty() ? std::vector<std::size_t>{2} : layers_;
-    for (std::size_t& units : wider) units = std::max(units, std::min<std::size_t>(2 * units + 4, 40));
+    for (std::size_t& units : wider) units = std::max(units, std::min<std::size_t>(3 * units + 4, 40));
     Design bending = steady;
     if (bending.activation == Activation::linear) bending.activation = Activation::tanh;
 

@@ -100,8 +100,8 @@ Problem pose_for(const Model& model, const Table& table, FitOptions& options, No
     }
   }
   for (Column& column : columns) {
-    column.spec.set_aside.clear();
     const auto known = std::ranges::find(model.schema, column.spec.name, &ColumnSpec::name);
+    column.spec.set_aside = known == model.schema.end() ? "" : known->set_aside;
     if (known == model.schema.end() || column.numeric() || is_numeric(known->kind) || known->kind == Kind::category)
       continue;
     const auto is_known = [&](const std::string& label) {
@@ -113,7 +113,9 @@ Problem pose_for(const Model& model, const Table& table, FitOptions& options, No
   }
   if (std::ranges::count(model.targets, Task::classes, &Target::task) == 0) options.task = Task::numbers;
   const auto typed = std::make_shared<Table>(std::move(columns), table.rows());
-  Problem problem = pose_problem(*typed, options, notes);
+  Notes said;
+  Problem problem = pose_problem(*typed, options, said);
+  std::ranges::copy_if(said, std::back_inserter(notes), [](const std::string& note) { return !note.starts_with("Set aside"); });
   if (!problem.extended) problem.extended = typed;
 
   for (std::size_t t = 0; t < model.targets.size(); ++t) {

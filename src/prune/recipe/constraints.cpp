@@ -4,12 +4,31 @@
 #include <ranges>
 
 #include "design/dense_model.hpp"
+#include "limpid/core/evaluator.hpp"
 #include "limpid/core/graph.hpp"
 #include "limpid/core/surgery.hpp"
 #include "limpid/data/text.hpp"
 
 namespace limpid {
 namespace {
+
+constexpr std::size_t most_rows_probed = 1000;
+
+/// Being linked in is not enough: a path can lead through a unit that never stirs.
+bool has_effect(const Model& model, const Table& table, std::span<const Row> rows, const std::string& column) {
+  const Survey survey{model, table, rows};
+  Model without = model;
+  survey.remove_column(without, column);
+  const std::vector<UnitId> outputs = model.outputs();
+  const std::vector<std::vector<double>> rest = unit_values(without.network, outputs, table, rows);
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    std::vector<double> changes = rest[k];
+    for (std::size_t i = 0; i < rows.size(); ++i) changes[i] -= survey.values(outputs[k])[i];
+    const Spread spread = survey.spread(outputs[k]);
+    if (spread_of(changes).deviation > 1e-5 * spread.deviation + 1e-12 * std::abs(spread.mean)) return true;
+  }
+  return false;
+}
 
 void mark(Model& model, const std::string& name, bool Link::* flag) {
   Network& network = model.network;
@@ -81,7 +100,7 @@ void prepare(Model& model, const Problem& problem, std::span<const Row> rows, co
   for (const std::string& name : recipe.protect) mark(model, name, &Link::is_protected);
   for (const std::string& name : recipe.freeze) mark(model, name, &Link::frozen);
   for (const std::string& name : recipe.required) {
-    if (std::ranges::count(model.inputs(), name) + std::ranges::count(model.columns_read(), name) > 0) continue;
+    if (has_effect(model, table, spaced(rows, most_rows_probed), name)) continue;
     const std::vector<Feed> feeds = add_feeds(model.network, column(name), rows);
     if (feeds.empty()) throw Error{"column {} is required, but does not vary.", in_quotes(name)};
     for (const UnitId output : model.outputs()) {
@@ -91,7 +110,8 @@ void prepare(Model& model, const Problem& problem, std::span<const Row> rows, co
   }
 }
 
-Constraints::Constraints(const Model& model, const Recipe& recipe) : recipe_{recipe} {
+Constraints::Constraints(const Model& model, const Recipe& recipe, const Table& table, std::span<const Row> rows)
+    : recipe_{recipe}, table_{table}, rows_{spaced(rows, most_rows_probed)} {
   for (const UnitId id : computing_units(model)) {
     for (const Link& link : model.network[id].links) {
       if (link.frozen || link.is_protected) kept_links_.emplace(id, link.source);
@@ -104,8 +124,7 @@ std::string Constraints::lost(const Model& model) const {
   const Network& network = model.network;
   const std::vector<UnitId> alive = feeding_order(network, model.outputs());
   for (const std::string& name : recipe_.required) {
-    if (std::ranges::none_of(alive, [&](UnitId id) { return reads(network, network[id], name); }))
-      return "the required column " + in_quotes(name);
+    if (!has_effect(model, table_, rows_, name)) return "the required column " + in_quotes(name);
   }
   const std::set<UnitId> units{alive.begin(), alive.end()};
   for (const auto& [unit, source] : kept_links_) {

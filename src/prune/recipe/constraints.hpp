@@ -12,13 +12,14 @@ namespace limpid {
 /// what is not there, or contradicts itself.
 void prepare(Model& model, const Problem& problem, std::span<const Row> rows, const Recipe& recipe);
 
-/// What a recipe demands of every model on the way. The recipe must outlive it.
+/// What a recipe demands of every model on the way. The recipe and the table must outlive it.
 class Constraints {
  public:
   /// Takes its frozen and protected links from the model.
-  Constraints(const Model& model, const Recipe& recipe);
+  Constraints(const Model& model, const Recipe& recipe, const Table& table, std::span<const Row> rows);
 
-  /// Names a required column or a marked link that no longer feeds an answer; empty if there is none.
+  /// Names a required column that has no effect on the rows, or a marked link that feeds no answer;
+  /// empty if there is none.
   [[nodiscard]] std::string lost(const Model& model) const;
 
   [[nodiscard]] bool guards_anything() const { return !kept_links_.empty() || !recipe_.required.empty(); }
@@ -34,6 +35,8 @@ class Constraints {
   [[nodiscard]] std::optional<int> duty_of(const Model& model, const Unit& leaf) const;
 
   const Recipe& recipe_;
+  const Table& table_;
+  Rows rows_;
 
   /// Each a unit and its source.
   std::set<std::pair<UnitId, UnitId>> kept_links_;

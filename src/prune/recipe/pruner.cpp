@@ -21,7 +21,7 @@ Pruner::Pruner(Model start, const Problem& posed, const Sets& rows, const Recipe
       sets{rows},
       model{std::move(start)},
       tuner{model, problem, sets.training},
-      constraints{model, recipe},
+      constraints{model, recipe, *problem.table, sets.training},
       stop_{std::move(stop)} {}
 
 void Pruner::set_condition(const Keep& keep) {
