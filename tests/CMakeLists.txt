@@ -8,7 +8,8 @@ add_executable(limpid-tests
   data/filter_test.cpp data/numbers_test.cpp data/read_table_test.cpp data/split_test.cpp
   core/kernels_test.cpp core/model_test.cpp core/predict_test.cpp core/training_test.cpp
   prune/decide_test.cpp prune/design_test.cpp prune/fit_test.cpp prune/levels_test.cpp prune/options_test.cpp
-  prune/recipe_test.cpp prune/regimes_test.cpp prune/study_test.cpp prune/suspects_test.cpp prune/theories_test.cpp
+  prune/recipe_test.cpp prune/regimes_test.cpp prune/study_test.cpp prune/surgery_test.cpp
+  prune/suspects_test.cpp prune/theories_test.cpp
   verbalize/derived_test.cpp verbalize/explain_test.cpp verbalize/rule_text_test.cpp
   report/chart_test.cpp report/picture_test.cpp
   cli/cli_test.cpp cli/method_test.cpp)

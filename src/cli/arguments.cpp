@@ -79,7 +79,7 @@ class Commands {
                 "  limpid prune flats.limpid examples/perm_flats.csv -p 'keep 90% of rows within 300; remove inputs; "
                 "remove links'\n\n"
                 "Passes:     remove inputs|units|links|biases; limit fan-in to N; snap weights to -1, 0, 1;\n"
-                "            use ramps|steps; merge units; regrow N\n"
+                "            use ramps|steps; merge units; regrow N; retrain\n"
                 "Condition:  keep held-out loss within 5%; keep 95% of rows [per class] [within X] [by a margin of X]\n"
                 "Ranking:    rank by sensitivity|maximum|magnitude|surgeon|ablation\n"
                 "Demands:    require|forbid|rising|falling COLUMN; cost COLUMN X; protect|freeze UNIT"))),
@@ -101,6 +101,16 @@ class Commands {
         with_table(with_model(add("decide", run_decide,
                                   "Set a model's cut-off by costs or a recall, or leave doubtful rows undecided",
                                   "  limpid decide churn.limpid examples/churn.csv --cost yes=5 -o careful.limpid"))),
+        request_);
+    add_surgery_options(
+        add("surgery", run_surgery, "Cut, rename, rewire, merge and graft the parts of a model",
+            "  limpid surgery churn.limpid examples/churn.csv -e 'cut input total_night_minutes' -o cut.limpid\n\n"
+            "A part is a name, [a condition], (an amount), points or points for \"class\".\n"
+            "  cut PART [in UNIT]; cut input COLUMN; cut everything; rename PART to NAME; merge PART into PART\n"
+            "  link PART to UNIT [with weight X]; replace PART in UNIT by PART; set weight of PART in UNIT to X\n"
+            "  set threshold|bias of PART to X; add NAME if CONDITION; add NAME if at least 2 of PART, PART, PART\n"
+            "  add NAME = sum|tanh|... of PART, PART; extract PART [as NAME]; make PART frozen|trainable|prunable\n"
+            "  from \"FILE\" PART|answer [\"class\"] [as NAME] [frozen|trainable|prunable]"),
         request_);
     add_study_options(
         with_table(with_model(add("study", run_study, "Show which inputs matter, or how the answer responds to them",

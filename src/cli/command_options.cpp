@@ -178,6 +178,18 @@ void add_decide_options(CLI::App& command, Request& request) {
   add_spelling_options(command, request.reading);
 }
 
+void add_surgery_options(CLI::App& command, Request& request) {
+  command.add_option("MODEL", request.model, "A model, or a file of rule text")->type_name("")->required();
+  command.add_option("TABLE", request.table, "A CSV file, to soften cuts by their means and to score the result")
+      ->type_name("")
+      ->check(
+          CLI::Validator{[](const std::string& name) { return name == "-" ? "the table must be a file." : ""; }, ""});
+  add_list(command, "-e,--edits", "TEXT", "Edits, with ; between them", request.passes);
+  command.add_option("--script", request.rules, "A file of them, which comes first")->type_name("FILE");
+  add_model_output(command, request);
+  add_spelling_options(command, request.reading);
+}
+
 void add_study_options(CLI::App& command, Request& request) {
   CLI::Option* varied = add_list(command, "--what-if", "COLUMN",
                                  "Show the answer as this input varies; repeat it for two", request.varied);

@@ -19,6 +19,7 @@ void run_regimes(const Request& request);
 void run_theories(const Request& request);
 void run_decide(const Request& request);
 void run_study(const Request& request);
+void run_surgery(const Request& request);
 
 /// What `evaluate` prints.
 [[nodiscard]] std::string evaluation(const Request& request, const Model& model, const Table& table);

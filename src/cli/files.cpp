@@ -67,14 +67,16 @@ Table read_for(const Request& request, const Model& model, Purpose purpose, cons
   }
   std::ranges::copy_if(further, std::back_inserter(needed),
                        [&](const std::string& name) { return model.network.find_derived(name) == nullptr; });
-  for (const Target& target : purpose != Purpose::predicting ? std::span{model.targets} : std::span<const Target>{}) {
+  for (const Target& target : purpose != Purpose::predicting && purpose != Purpose::editing
+                                  ? std::span{model.targets}
+                                  : std::span<const Target>{}) {
     const auto spec = std::ranges::find(model.schema, target.name, &ColumnSpec::name);
     const Kind known = spec != model.schema.end() && is_numeric(spec->kind) ? spec->kind : Kind::category;
     options.kinds.try_emplace(target.name, target.task == Task::numbers ? Kind::number : known);
     needed.push_back(target.name);
   }
   const bool resumes_roles = purpose == Purpose::retraining && model.roles != RowRoles{.balance = model.roles.balance};
-  if (request.fitting.filters.empty() && !resumes_roles) options.only = needed;
+  if (request.fitting.filters.empty() && !resumes_roles && purpose != Purpose::editing) options.only = needed;
   return read(request, options);
 }
 

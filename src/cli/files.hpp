@@ -25,7 +25,8 @@ void save(const Request& request, const Model& model);
 [[nodiscard]] Table read(const Request& request, const ReadOptions& options);
 
 /// Judging needs the targets too, and retraining also the columns that chose and weighted the training rows.
-enum class Purpose { predicting, judging, retraining };
+/// Editing may come to need any column, and does without the targets.
+enum class Purpose { predicting, judging, retraining, editing };
 
 /// Reads the columns that the rules use, as the kinds that they had in training, and the `further` ones.
 [[nodiscard]] Table read_for(const Request& request, const Model& model, Purpose purpose,

@@ -14,6 +14,7 @@
 #include "limpid/verbalize/recipe_text.hpp"
 #include "limpid/verbalize/row_report.hpp"
 #include "limpid/verbalize/rule_text.hpp"
+#include "limpid/verbalize/surgery_text.hpp"
 
 namespace limpid::cli {
 namespace {
@@ -41,15 +42,15 @@ Json numbered(const auto& indices) {
   return numbers;
 }
 
-Recipe read_recipe(const Request& request) {
+/// Calls `run` with the request's file and further lines as one text, and names them in any fault that it finds.
+auto run_script(const Request& request, std::string_view what, auto run) {
   std::vector<std::string> lines = request.passes;
   if (!request.rules.empty()) lines.insert(lines.begin(), read_text(request.rules));
-  if (!request.rules.empty() && trimmed(lines[0]).empty())
-    throw Error{"the recipe {} is empty.", request.rules.string()};
+  if (!request.rules.empty() && trimmed(lines[0]).empty()) throw Error{"{} {} is empty.", what, request.rules.string()};
   try {
-    return parse_recipe(joined(lines, "\n"));
+    return run(joined(lines, "\n"));
   } catch (const Error& error) {
-    throw Error{"{}: {}", request.rules.empty() ? "the recipe" : request.rules.string(), error.what()};
+    throw Error{"{}: {}", request.rules.empty() ? std::string{what} : request.rules.string(), error.what()};
   }
 }
 
@@ -121,7 +122,7 @@ void run_prune(const Request& request) {
   check_outputs(request, {request.output});
   Model model = load_model(request.model);
   name_units(model);
-  const Recipe recipe = read_recipe(request);
+  const Recipe recipe = run_script(request, "the recipe", parse_recipe);
   std::vector<std::string> named = recipe.required;
   named.insert(named.end(), recipe.forbidden.begin(), recipe.forbidden.end());
   for (const auto& [column, cost] : recipe.costs) named.push_back(column);
@@ -202,6 +203,29 @@ void run_decide(const Request& request) {
   const Model decided = decide(model, table, rows_where(table, request.fitting.filters), request.fitting.decision);
   save(request, decided);
   print(commented(evaluation(request, decided, table)) + '\n' + to_rule_text(decided));
+}
+
+void run_surgery(const Request& request) {
+  check_outputs(request, {request.output});
+  const auto open = [&](const std::filesystem::path& path) {
+    if (std::error_code unknown; std::filesystem::equivalent(path, request.output, unknown))
+      throw Error{"{} is also the output, and would be lost. Choose another name.", path.string()};
+    const std::string text = read_text(path);
+    return trimmed(text).starts_with('{') ? model_from_json(text) : parse_rules(text);
+  };
+  const Model model = open(request.model);
+  const std::optional<Table> table =
+      request.table.empty() ? std::nullopt : std::optional{read_for(request, model, Purpose::editing)};
+  const Model edited = run_script(request, "the edits", [&](const std::string& script) {
+    return limpid::run_surgery(model, script, table ? &*table : nullptr, open);
+  });
+  const bool is_judged = table && std::ranges::all_of(edited.targets, [&](const Target& target) {
+                           return table->find(target.name) != nullptr;
+                         });
+  const std::string scores =
+      is_judged ? commented(evaluation(request, edited, read_for(request, edited, Purpose::judging))) + '\n' : "";
+  save(request, edited);
+  print(scores + to_rule_text(edited));
 }
 
 void run_study(const Request& request) {

@@ -82,5 +82,6 @@ void add_regimes_options(CLI::App& command, Request& request);
 void add_theories_options(CLI::App& command, Request& request);
 void add_decide_options(CLI::App& command, Request& request);
 void add_study_options(CLI::App& command, Request& request);
+void add_surgery_options(CLI::App& command, Request& request);
 
 }  // namespace limpid::cli

@@ -21,7 +21,7 @@ struct Request {
   std::filesystem::path table;
   std::filesystem::path model;
 
-  /// Rule text, or a recipe.
+  /// Rule text, a recipe or a script of edits.
   std::filesystem::path rules;
 
   /// Empty for standard output or, where it is a model, for no file.
@@ -44,7 +44,7 @@ struct Request {
 
   Design design;
 
-  /// Lines of a recipe, which follow those of the file.
+  /// Lines of a recipe or a script, which follow those of the file.
   std::vector<std::string> passes;
   PruneOptions pruning;
 

@@ -15,6 +15,14 @@ std::vector<UnitId> Model::outputs() const {
   return all;
 }
 
+std::vector<UnitId> Model::roots() const {
+  std::vector<UnitId> all = outputs();
+  for (const Unit& unit : network.units()) {
+    if (!unit.name.empty()) all.push_back(unit.id);
+  }
+  return all;
+}
+
 std::size_t Model::terms() const { return count_terms(network, outputs()); }
 
 std::vector<std::string> Model::inputs() const {

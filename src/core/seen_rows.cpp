@@ -55,13 +55,15 @@ SeenRows record_seen(const Table& table, std::span<const Row> rows, std::span<co
 std::vector<bool> find_seen(std::span<const SeenRows> records, const Table& table) {
   std::vector<bool> seen(table.rows());
   for (const SeenRows& record : records) {
-    // Rows whose cells were corrected in some columns are still the rows that were seen.
+    // Rows whose cells were corrected in some columns, or of which only some columns were read, are the same rows.
     const auto matches = [&](const std::map<std::string, std::uint64_t>& checksums, bool order_matters) {
       const std::size_t matching = std::ranges::count_if(checksums, [&](const auto& entry) {
         const Column* column = table.find(entry.first);
         return column != nullptr && checksum(*column, record, order_matters) == entry.second;
       });
-      return 2 * matching > checksums.size();
+      const std::size_t present =
+          std::ranges::count_if(checksums, [&](const auto& entry) { return table.find(entry.first) != nullptr; });
+      return 2 * matching > checksums.size() || (matching == present && present > (order_matters ? 0 : 1));
     };
     if (table.rows() < record.table_rows) continue;
     if (matches(record.checksums, is_partial(record))) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "limpid/core/evaluator.hpp"
 #include "limpid/core/graph.hpp"
@@ -85,15 +86,39 @@ std::vector<UnitId> graft(Network& into, const Network& from, std::span<const Un
   return copied;
 }
 
-void drop_unused(Model& model) {
-  std::vector<Unit> units;
-  for (const UnitId id : feeding_order(model.network, model.outputs())) units.push_back(model.network[id]);
-  std::vector<Derived> derived = std::move(model.network.derived);
-  model.network = Network{std::move(units)};
-  const std::vector<std::string> read = model.columns_read();
-  std::erase_if(derived, [&](const Derived& each) { return std::ranges::count(read, each.name) == 0; });
-  model.network.derived = std::move(derived);
+std::vector<UnitId> add_ballots(Network& network, const Target& target, std::span<const UnitId> points) {
+  if (target.has_cutoff()) {
+    return {network.add({.activation = Activation::strict_step, .bias = target.cutoff, .links = {{points[0], -1}}}),
+            network.add({.activation = Activation::step, .bias = 0.0 - target.cutoff, .links = {{points[0]}}})};
+  }
+  std::vector<Unit> wins(points.size(), {.activation = Activation::step, .bias = 1.0 - points.size()});
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    for (std::size_t later = k + 1; later < points.size(); ++later) {
+      const UnitId lead = network.add({.links = {{points[k]}, {points[later], -1}}});
+      wins[k].links.push_back({network.add({.activation = Activation::step, .links = {{lead}}})});
+      wins[later].links.push_back({network.add({.activation = Activation::strict_step, .links = {{lead, -1}}})});
+    }
+  }
+  std::vector<UnitId> ballots;
+  for (Unit& unit : wins)
+    ballots.push_back(unit.links.size() == 1 ? unit.links[0].source : network.add(std::move(unit)));
+  return ballots;
+}
 
+void keep_only(Model& model, std::span<const UnitId> roots) {
+  std::vector<Unit> units;
+  std::set<std::string> read;
+  for (const UnitId id : feeding_order(model.network, roots)) {
+    if (const auto& input = units.emplace_back(model.network[id]).input) read.insert(input->column);
+  }
+  std::vector<Derived> derived = std::move(model.network.derived);
+  std::erase_if(derived, [&](const Derived& each) { return !read.contains(each.name); });
+  model.network = Network{std::move(units)};
+  model.network.derived = std::move(derived);
+}
+
+void drop_unused(Model& model) {
+  keep_only(model, model.outputs());
   // Tables are read for the columns that the rules need, so only those can identify one.
   const std::vector<std::string> needed = model.inputs_and_targets();
   for (SeenRows& seen : model.seen) {

@@ -4,6 +4,13 @@
 
 namespace limpid {
 
+OperandParser::OperandParser(Tokens& tokens, Network& network) : tokens_{tokens}, network_{network} {
+  for (const Unit& unit : network.units()) {
+    if (!unit.name.empty()) units_[unit.name] = unit.id;
+    if (unit.input && unit.reads_number()) numbers_[unit.input->column] = unit.id;
+  }
+}
+
 void OperandParser::define(const Token& name, UnitId id) {
   if (units_.contains(name.text))
     throw name.error(std::format("{} is defined twice. Rename one.", in_quotes(name.text)));

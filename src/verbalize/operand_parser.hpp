@@ -12,7 +12,8 @@ namespace limpid {
 /// Reads the conditions and amounts inside statements into units, and keeps track of what each name means.
 class OperandParser {
  public:
-  OperandParser(Tokens& tokens, Network& network) : tokens_{tokens}, network_{network} {}
+  /// The units that the network has already are known by their names.
+  OperandParser(Tokens& tokens, Network& network);
 
   /// One test, or several joined by `and` or by `or`.
   UnitId condition();

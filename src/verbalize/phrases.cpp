@@ -43,8 +43,9 @@ std::string format_growth(const Growth& growth) {
 
 Phrases::Phrases(const Model& model) : model_{&model}, network_{&model.network}, names_(model.network.units().size()) {
   const std::vector<UnitId> outputs = model.outputs();
-  order_ = feeding_order(*network_, outputs);
-  std::vector<std::size_t> uses = count_uses(*network_, outputs);
+  const std::vector<UnitId> roots = model.roots();
+  order_ = feeding_order(*network_, roots);
+  std::vector<std::size_t> uses = count_uses(*network_, roots);
   std::set<std::string> taken;
   for (const ColumnSpec& column : model.schema) taken.insert(column.name);
   for (const Target& target : model.targets) taken.insert(target.name);
@@ -59,7 +60,9 @@ Phrases::Phrases(const Model& model) : model_{&model}, network_{&model.network},
   for (const UnitId id : order_) {
     const Unit& unit = (*network_)[id];
     const std::size_t index = network_->index(id);
-    if (unit.reads_number() || uses[index] == 0 || unit.is_product()) continue;
+    if (unit.reads_number() || (uses[index] == 0 && unit.name.empty()) || unit.is_product() ||
+        std::ranges::count(outputs, id) > 0)
+      continue;
     if (unit.level > 0) {
       names_[index] = std::format("level {}", unit.level);
       defined_.push_back(id);

@@ -91,6 +91,11 @@ class Printer {
     }
     std::set<UnitId> printed;
     for (std::size_t level = 1; level <= count_levels(model_); ++level) add_level(level, printed, paragraphs);
+    for (bool is_first = true; const UnitId id : phrases_.defined()) {
+      if (network_[id].level > 0 || printed.contains(id)) continue;
+      if (std::exchange(is_first, false)) paragraphs.push_back({{.comment = "No answer uses these:"}});
+      paragraphs.push_back(definition(network_[id]));
+    }
     paragraphs.push_back(missing_values());
 
     std::vector<std::string> texts;

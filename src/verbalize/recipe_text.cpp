@@ -11,9 +11,9 @@ namespace {
 
 using Kind = Pass::Kind;
 
-constexpr EnumNames<Kind, 10> pass_words{{"remove inputs", "remove units", "remove links", "remove biases",
+constexpr EnumNames<Kind, 11> pass_words{{"remove inputs", "remove units", "remove links", "remove biases",
                                           "limit fan-in to", "snap weights to", "use ramps", "use steps", "merge units",
-                                          "regrow"}};
+                                          "regrow", "retrain"}};
 constexpr std::size_t most_passes = 200;
 constexpr std::size_t most_values = 100;
 

@@ -115,7 +115,8 @@ Problem pose_for(const Model& model, const Table& table, FitOptions& options, No
   const auto typed = std::make_shared<Table>(std::move(columns), table.rows());
   Notes said;
   Problem problem = pose_problem(*typed, options, said);
-  std::ranges::copy_if(said, std::back_inserter(notes), [](const std::string& note) { return !note.starts_with("Set aside"); });
+  std::ranges::copy_if(said, std::back_inserter(notes),
+                       [](const std::string& note) { return !note.starts_with("Set aside"); });
   if (!problem.extended) problem.extended = typed;
 
   for (std::size_t t = 0; t < model.targets.size(); ++t) {

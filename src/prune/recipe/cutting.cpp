@@ -1,4 +1,4 @@
-// The passes that change which links there are.
+// The passes that change which links there are, or only retrain them.
 #include <algorithm>
 #include <numeric>
 
@@ -132,6 +132,15 @@ std::vector<Sprout> find_sprouts(Pruner& pruner, std::size_t most_fan_in) {
 }
 
 }  // namespace
+
+void retrain_model(Pruner& pruner) {
+  Model trial = pruner.model;
+  pruner.recover(trial);
+  if (!pruner.constraints.lost(trial).empty() || (pruner.holds(pruner.model) && !pruner.holds(trial))) return;
+  pruner.model = std::move(trial);
+  pruner.reference =
+      std::ranges::min(pruner.reference, judge(pruner.problem, pruner.model, pruner.sets.test), {}, &Verdict::loss);
+}
 
 void remove_parts(Pruner& pruner, const Pass& pass) {
   pruner.run(pass, [&](const Survey& survey) {

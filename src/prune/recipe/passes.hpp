@@ -6,6 +6,9 @@ namespace limpid {
 
 // Each pass with a goal returns how much of it is left; see `Snapshot::unfinished`.
 
+/// Changes only weights. A loss that is to be kept is from then on the lower one.
+void retrain_model(Pruner& pruner);
+
 /// Inputs, units, links or biases.
 void remove_parts(Pruner& pruner, const Pass& pass);
 

@@ -148,7 +148,9 @@ class Try {
       most_fan_in_ = pass.count;
       return limit_fan_in(pruner_, pass);
     }
-    if (pass.kind == Pass::Kind::regrow) {
+    if (pass.kind == Pass::Kind::retrain) {
+      retrain_model(pruner_);
+    } else if (pass.kind == Pass::Kind::regrow) {
       regrow_links(pruner_, pass, most_fan_in_);
     } else {
       (pass.kind == Pass::Kind::merge ? merge_units : remove_parts)(pruner_, pass);

@@ -23,26 +23,6 @@ namespace {
 /// A rival has at least this share of the best theory's merit.
 constexpr double least_merit = 0.6;
 
-/// For each class, a condition that holds where the theory, whose outputs these are, gives it.
-std::vector<UnitId> add_ballots(Network& network, const Target& target, std::span<const UnitId> points) {
-  if (target.has_cutoff()) {
-    return {network.add({.activation = Activation::strict_step, .bias = target.cutoff, .links = {{points[0], -1}}}),
-            network.add({.activation = Activation::step, .bias = 0.0 - target.cutoff, .links = {{points[0]}}})};
-  }
-  std::vector<Unit> wins(points.size(), {.activation = Activation::step, .bias = 1.0 - points.size()});
-  for (std::size_t k = 0; k < points.size(); ++k) {
-    for (std::size_t later = k + 1; later < points.size(); ++later) {
-      const UnitId lead = network.add({.links = {{points[k]}, {points[later], -1}}});
-      wins[k].links.push_back({network.add({.activation = Activation::step, .links = {{lead}}})});
-      wins[later].links.push_back({network.add({.activation = Activation::strict_step, .links = {{lead, -1}}})});
-    }
-  }
-  std::vector<UnitId> ballots;
-  for (Unit& unit : wins)
-    ballots.push_back(unit.links.size() == 1 ? unit.links[0].source : network.add(std::move(unit)));
-  return ballots;
-}
-
 Model vote_of(std::span<const Theory> theories) {
   const Target& first = theories[0].model.targets[0];
   Model vote{.targets = {{.name = first.name, .task = first.task, .classes = first.classes}}};

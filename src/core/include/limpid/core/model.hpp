@@ -145,6 +145,9 @@ struct Model {
   RowRoles roles;
 
   [[nodiscard]] std::vector<UnitId> outputs() const;
+
+  /// The outputs, and then the named units, which may be waiting for a use.
+  [[nodiscard]] std::vector<UnitId> roots() const;
   [[nodiscard]] std::size_t terms() const;
 
   /// The columns that the rules name, derived ones too, in the order of first use.

@@ -26,6 +26,12 @@ void fold_constants(Model& model);
 /// Columns are matched by name, and a name that is taken is dropped.
 [[nodiscard]] std::vector<UnitId> graft(Network& into, const Network& from, std::span<const UnitId> roots);
 
+/// For each class, adds a condition that holds where these points, taken as the target's outputs, give it.
+[[nodiscard]] std::vector<UnitId> add_ballots(Network& network, const Target& target, std::span<const UnitId> points);
+
+/// Removes the units and derived columns that feed none of the roots.
+void keep_only(Model& model, std::span<const UnitId> roots);
+
 /// Removes the units and derived columns that no answer depends on, and what is recorded about them.
 void drop_unused(Model& model);
 

@@ -35,7 +35,7 @@ enum class Ranking {
 inline constexpr EnumNames<Ranking, 5> ranking_names{{"sensitivity", "maximum", "magnitude", "surgeon", "ablation"}};
 
 struct Pass {
-  enum class Kind { inputs, units, links, biases, fan_in, snap, ramps, steps, merge, regrow };
+  enum class Kind { inputs, units, links, biases, fan_in, snap, ramps, steps, merge, regrow, retrain };
 
   Kind kind = Kind::links;
 

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "limpid/core/model.hpp"
+#include "limpid/data/table.hpp"
+
+namespace limpid {
+
+/// What training and pruning may do to the links inside a fragment.
+enum class Freedom { frozen, trainable, prunable };
+inline constexpr EnumNames<Freedom, 3> freedom_names{{"frozen", "trainable", "prunable"}};
+
+/// Edits a model. Each edit leaves it valid and voids its scores, or throws Error with the reason and changes nothing.
+/// Units keep their identifiers. One that has a name stays when nothing uses it, until it is cut itself.
+class Surgeon {
+ public:
+  /// With a table, which must outlive it, what a cut link gave on average stays in the bias, and merged units are
+  /// matched in size. Only rows that the model was trained on count, if the table has some.
+  explicit Surgeon(Model model, const Table* table = nullptr);
+
+  [[nodiscard]] const Model& model() const { return model_; }
+
+  /// A syndrome that needed all of its conditions still does, and no other needs more than it has left.
+  void cut_link(UnitId source, UnitId unit);
+  void cut_unit(UnitId id);
+  void cut_input(const std::string& column);
+
+  /// Leaves the targets, with nothing to answer them.
+  void cut_all();
+
+  /// Adds the link if there is none.
+  void set_weight(UnitId source, UnitId unit, double weight);
+
+  /// Lets a link come from another source, with the weight that it has.
+  void rewire(UnitId source, UnitId unit, UnitId new_source);
+
+  /// The number that a condition or a hinge compares with, how many conditions a syndrome needs, or a cut-off.
+  void set_threshold(UnitId id, double value);
+  void set_bias(UnitId id, double value);
+  void rename(UnitId id, const std::string& name);
+  void set_freedom(UnitId id, Freedom freedom);
+
+  /// The users of `old` use `kept` instead.
+  void merge(UnitId old, UnitId kept);
+
+  /// Makes an edit that uses new units. `extended` is this model's network with them added, and `columns` are those
+  /// that they read. The ones that the edit neither links in nor names are dropped.
+  void with_units(Network extended, const Schema& columns, const std::function<void()>& use);
+
+  /// Copies a unit of another model with all that feeds it, so that it gives just what it did there. Names that are
+  /// taken get a number. The rows that the other model has seen count as seen.
+  UnitId graft(const Model& from, UnitId root, const std::string& name, Freedom freedom);
+
+  /// Makes the model one that answers with this unit alone: yes or no for a condition, and else a number.
+  void extract(UnitId id, const std::string& name);
+
+ private:
+  template <typename Edit>
+  void edit(Edit change);
+
+  Model model_;
+  const Table* table_;
+};
+
+/// Adds a unit that gives a target's answer, so that a whole model can be grafted: its number, or a condition that
+/// holds where the answer is this class. Throws Error for a number that grows by factors.
+UnitId add_answer(Model& model, const std::optional<std::string>& label);
+
+}  // namespace limpid
