@@ -211,7 +211,7 @@ void run_surgery(const Request& request) {
     if (std::error_code unknown; std::filesystem::equivalent(path, request.output, unknown))
       throw Error{"{} is also the output, and would be lost. Choose another name.", path.string()};
     const std::string text = read_text(path);
-    return trimmed(text).starts_with('{') ? model_from_json(text) : parse_rules(text);
+    return trimmed(text).starts_with('{') ? model_from_json(text) : parse_fragments(text);
   };
   const Model model = open(request.model);
   const std::optional<Table> table =

@@ -9,10 +9,7 @@
 
 namespace limpid {
 
-bool is_structural(const Network& network, const Unit& unit, const Link& link) {
-  const bool tests_one = unit.links.size() == 1 && std::abs(link.weight) == 1 && unit.activation == Activation::hinge;
-  return unit.is_product() || unit.is_cell_unit() || tests_one || network[link.source].level > 0;
-}
+namespace {
 
 Unit opposite_of(Unit leaf) {
   using Reading = Input::Reading;
@@ -29,6 +26,45 @@ Unit opposite_of(Unit leaf) {
   }
   leaf.if_missing = 1 - leaf.if_missing.value_or(0);
   return leaf;
+}
+
+UnitId add_syndrome(Network& network, std::vector<Link> members, double needed) {
+  return members.size() == 1
+             ? members[0].source
+             : network.add({.activation = Activation::step, .bias = 0.0 - needed, .links = std::move(members)});
+}
+
+/// Holds where a rule for this answer does, and no earlier rule for another.
+UnitId add_list_ballot(Network& network, const IfThenList& list, std::size_t answer) {
+  std::vector<Link> passed;
+  std::vector<Link> ways;
+  for (const IfThenList::Rule& rule : list.rules) {
+    if (rule.answer == answer) {
+      std::vector<Link> members = passed;
+      members.push_back({rule.condition});
+      ways.push_back({add_syndrome(network, members, members.size())});
+    } else {
+      passed.push_back({add_opposite(network, rule.condition)});
+    }
+  }
+  if (list.otherwise == answer) ways.push_back({add_syndrome(network, passed, passed.size())});
+  return add_syndrome(network, std::move(ways), 1);
+}
+
+}  // namespace
+
+UnitId add_opposite(Network& network, UnitId condition) {
+  const Unit& unit = network[condition];
+  if (unit.is_leaf() && unit.name.empty()) return network.add(opposite_of(unit));
+  const bool negates = unit.activation == Activation::strict_step && unit.bias == 1 && unit.links.size() == 1 &&
+                       unit.links[0].weight == -1 && network[unit.links[0].source].is_condition();
+  if (negates) return unit.links[0].source;
+  return network.add({.activation = Activation::strict_step, .bias = 1, .links = {{condition, -1}}});
+}
+
+bool is_structural(const Network& network, const Unit& unit, const Link& link) {
+  const bool tests_one = unit.links.size() == 1 && std::abs(link.weight) == 1 && unit.activation == Activation::hinge;
+  return unit.is_product() || unit.is_cell_unit() || tests_one || network[link.source].level > 0;
 }
 
 void cut_link(Unit& unit, UnitId source, double value) {
@@ -87,6 +123,12 @@ std::vector<UnitId> graft(Network& into, const Network& from, std::span<const Un
 }
 
 std::vector<UnitId> add_ballots(Network& network, const Target& target, std::span<const UnitId> points) {
+  if (const auto list = if_then_list(network, {.classes = target.classes, .outputs = {points.begin(), points.end()}})) {
+    std::vector<UnitId> ballots;
+    for (std::size_t answer = 0; answer < points.size(); ++answer)
+      ballots.push_back(add_list_ballot(network, *list, answer));
+    return ballots;
+  }
   if (target.has_cutoff()) {
     return {network.add({.activation = Activation::strict_step, .bias = target.cutoff, .links = {{points[0], -1}}}),
             network.add({.activation = Activation::step, .bias = 0.0 - target.cutoff, .links = {{points[0]}}})};

@@ -121,6 +121,11 @@ class Leveller {
 
   void explain(double quota, bool is_left_out, bool is_capped) {
     const std::string_view cause = is_capped ? "the limit on terms allows no more" : "more terms would fit noise";
+    if (score(model_) >= quota) {
+      notes_.push_back(std::format("The rules reach {} with {}, and {}.", format_percent(quota, 1),
+                                   counted(count_levels(model_), "level"), cause));
+      return;
+    }
     notes_.push_back(std::format("{} {} on the training rows, {} {}: {}.",
                                  is_left_out ? "The levels end at" : std::format("Level {} reaches", level_ + 1),
                                  format_percent(std::max(score(model_), 0.0), 1),

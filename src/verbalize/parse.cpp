@@ -15,15 +15,15 @@ class Parser {
  public:
   explicit Parser(std::string_view text) : tokens_{text}, operands_{tokens_, model_.network} {}
 
-  Model parse() && {
+  Model parse(bool needs_answer) && {
     while (tokens_.peek().type != Token::Type::end_of_text) statement();
     require_no_points();
-    if (model_.targets.empty())
+    if (model_.targets.empty() && needs_answer)
       throw tokens_.peek().error(
           "the rules give no answer. End with a line such as: x is \"yes\" if points >= 1, otherwise \"no\"");
     model_.schema = operands_.schema();
     for (ColumnSpec& column : model_.schema) column.missing_spellings = missing_spellings_;
-    validate(model_);
+    if (!model_.targets.empty()) validate(model_);
     return std::move(model_);
   }
 
@@ -381,6 +381,8 @@ class Parser {
 
 }  // namespace
 
-Model parse_rules(std::string_view text) { return Parser{text}.parse(); }
+Model parse_rules(std::string_view text) { return Parser{text}.parse(true); }
+
+Model parse_fragments(std::string_view text) { return Parser{text}.parse(false); }
 
 }  // namespace limpid

@@ -38,7 +38,7 @@ risk is "yes" if points >= 3, otherwise "no"
 
 /// A fragment's file name is its rule text.
 Model edited(const std::string& rules, const std::string& script, const Table* table = nullptr) {
-  return run_surgery(parse_rules(rules), script, table, [](const std::string& text) { return parse_rules(text); });
+  return run_surgery(parse_rules(rules), script, table, [](const std::string& text) { return parse_fragments(text); });
 }
 
 void edit_at_random(Surgeon& surgeon, const Model& donor, Random& random) {
@@ -101,6 +101,19 @@ TEST_CASE("a grafted fragment computes exactly what it did at home", "[prune]") 
   }));
 }
 
+TEST_CASE("a model's answer, as a fragment, holds just where the model gives it", "[prune]") {
+  CHECK(rc::check([](std::uint64_t seed) {
+    auto [model, table] = random_specimen(seed, 1);
+    model.targets.resize(1);
+    const std::vector<std::uint32_t> answers = predict(model, table, table.all_rows())[0].classes;
+    for (std::uint32_t k = 0; k < model.targets[0].classes.size(); ++k) {
+      const UnitId ballot = add_answer(model, model.targets[0].classes[k]);
+      const std::vector<double> holds = unit_values(model.network, {&ballot, 1}, table, table.all_rows())[0];
+      for (Row row = 0; row < table.rows(); ++row) RC_ASSERT((holds[row] == 1) == (answers[row] == k));
+    }
+  }));
+}
+
 TEST_CASE("each edit of a script does what it says", "[prune]") {
   const auto [script, present, absent] = GENERATE(table<std::string, std::string, std::string>({
       {"cut [falls >= 1] in frail", "frail if all of:\n    age >= 80\n    lives", "falls"},
@@ -121,8 +134,8 @@ TEST_CASE("each edit of a script does what it says", "[prune]") {
       {"add two if at least 2 of frail, [pulse > 99], [falls >= 3]", "syndrome two if at least 2 of", "if two"},
       {"add mix = tanh of strain, frail; link mix to risk", "mix = tanh(0 + 1 * strain + 1 * frail)", "No answer uses"},
       {"extract frail", "frail is \"yes\" if points >= 1", "strain"},
-      {R"(from "column b = w / 2\nsyndrome frail if b < 9\nif frail then y is \"a\"\notherwise y is \"b\"" frail; link frail_2 to points)",
-       "column b = w / 2", "No answer uses"},
+      {R"(from "column b = w / 2\nsyndrome frail if b < 9" frail; link frail_2 to points)", "column b = w / 2",
+       "No answer uses"},
   }));
   CAPTURE(script);
   CHECK_THAT(to_rule_text(edited(clinic, script)), says(present) && !says(absent));

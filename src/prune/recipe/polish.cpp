@@ -18,17 +18,13 @@ constexpr int most_digits = 9;
 bool is_marked(const Link& link) { return link.frozen || link.is_protected; }
 
 /// A condition that holds in the training rows where this one does not.
-UnitId add_opposite(Model& model, UnitId id) {
+UnitId add_plain_opposite(Model& model, UnitId id) {
   using Reading = Input::Reading;
-  Unit unit = model.network[id];
-  if (!unit.is_leaf() || !unit.name.empty()) {
-    if (unit.links.size() == 1 && unit.links[0].weight < 0 && model.network[unit.links[0].source].is_condition() &&
-        unit.bias == 1)
-      return unit.links[0].source;
-    return model.network.add({.activation = Activation::strict_step, .bias = 1, .links = {{id, -1}}});
-  }
+  const bool is_written_in_place = model.network[id].is_leaf() && model.network[id].name.empty();
+  const UnitId opposite = add_opposite(model.network, id);
+  if (!is_written_in_place) return opposite;
+  Unit& unit = model.network[opposite];
   const ColumnSpec& column = model.column(column_of(model.network, unit));
-  unit = opposite_of(unit);
   if (unit.if_missing && !column.has_missing) unit.if_missing = 0;
   // Of two categories, the other one reads better than "not" this one.
   if (auto& input = unit.input;
@@ -36,7 +32,7 @@ UnitId add_opposite(Model& model, UnitId id) {
     input->categories = {column.labels[category_key(input->categories[0]) == category_key(column.labels[0]) ? 1 : 0]};
     input->reading = Reading::among;
   }
-  return model.network.add(std::move(unit));
+  return opposite;
 }
 
 /// A step on conditions of equal weight becomes "at least so many of" them or their opposites.
@@ -50,7 +46,7 @@ bool as_syndrome(Model& model, UnitId id) {
     return false;
   for (Link& link : unit.links) {
     if (link.weight < 0)
-      std::tie(unit.bias, link.source) = std::pair{unit.bias - size, add_opposite(model, link.source)};
+      std::tie(unit.bias, link.source) = std::pair{unit.bias - size, add_plain_opposite(model, link.source)};
     if (link.weight != 1) link.allowed.clear();
     link.weight = 1;
   }

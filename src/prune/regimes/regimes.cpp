@@ -84,7 +84,7 @@ class RegimeFinder {
         const std::vector<double> holds = unit_values(tests_, {&high, 1}, *problem_.table, regime.rows)[0];
         std::array sides{Regime{regime.tests}, Regime{regime.tests}};
         // The exact opposite, so that any row, with a gap or a new category too, has one regime.
-        sides[0].tests.push_back(tests_.add(opposite_of(tests_[high])));
+        sides[0].tests.push_back(add_opposite(tests_, high));
         sides[1].tests.push_back(high);
         for (std::size_t i = 0; i < holds.size(); ++i) sides.at(holds[i]).rows.push_back(regime.rows[i]);
         for (Regime& side : sides) divide(std::move(side));

@@ -299,10 +299,7 @@ void Surgeon::merge(UnitId old, UnitId kept) {
     if (!as_it_is)
       return replace_source(copy.network, old, kept, round_to_digits(line.slope, 3),
                             round_to_digits(line.intercept, 3));
-    replace_source(copy.network, old,
-                   line.slope >= 0
-                       ? kept
-                       : copy.network.add({.activation = Activation::strict_step, .bias = 1, .links = {{kept, -1}}}));
+    replace_source(copy.network, old, line.slope >= 0 ? kept : add_opposite(copy.network, kept));
   });
 }
 
@@ -373,7 +370,8 @@ void Surgeon::extract(UnitId id, const std::string& name) {
 }
 
 UnitId add_answer(Model& model, const std::optional<std::string>& label) {
-  const Target& target = model.targets.at(0);
+  if (model.targets.empty()) throw Error{"those rules give no answer. Name a unit instead."};
+  const Target& target = model.targets[0];
   if (model.targets.size() > 1 || target.growth)
     throw Error{
         "only the answer of a single target that does not grow by factors can be a fragment. Name a unit instead."};

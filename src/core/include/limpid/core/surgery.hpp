@@ -10,8 +10,8 @@ namespace limpid {
 /// Whether a link's weight is part of what its unit means: in a product, from a level, or in a test of one sum.
 [[nodiscard]] bool is_structural(const Network& network, const Unit& unit, const Link& link);
 
-/// For a condition on a cell: the one that holds in just the other rows, those with a gap or a new category included.
-[[nodiscard]] Unit opposite_of(Unit leaf);
+/// A condition that holds in just the other rows, those with a gap or a new category included.
+[[nodiscard]] UnitId add_opposite(Network& network, UnitId condition);
 
 /// Removes the unit's links from `source`, and adds to its bias what they give when the source is `value`.
 void cut_link(Unit& unit, UnitId source, double value);
