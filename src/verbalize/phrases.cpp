@@ -88,9 +88,9 @@ bool Phrases::is_gate(const Unit& unit) const {
 }
 
 bool Phrases::adds_up_conditions(const Unit& unit) const {
-  return unit.links.size() > 1 && unit.level == 0 && std::ranges::all_of(unit.links, [&](const Link& link) {
-           return link.weight == 1 && (*network_)[link.source].is_condition();
-         });
+  return !unit.links.empty() && unit.level == 0 && std::ranges::all_of(unit.links, [&](const Link& link) {
+    return link.weight == 1 && (*network_)[link.source].is_condition();
+  });
 }
 
 std::optional<std::size_t> Phrases::quorum(const Unit& unit) const {
@@ -108,7 +108,7 @@ std::string Phrases::quorum_words(const Unit& unit) const {
 }
 
 bool Phrases::is_count(const Unit& unit) const {
-  return unit.activation == Activation::linear && unit.bias == 0 && adds_up_conditions(unit);
+  return unit.activation == Activation::linear && unit.bias == 0 && unit.links.size() > 1 && adds_up_conditions(unit);
 }
 
 std::string Phrases::input_phrase(const Unit& unit, const Input& input) const {
@@ -159,7 +159,7 @@ std::string Phrases::gate_phrase(const Unit& unit) const {
 
 std::optional<std::string> Phrases::chain_phrase(const Unit& unit) const {
   const auto needed = quorum(unit);
-  if (!needed || (needed != 1 && needed != unit.links.size())) return std::nullopt;
+  if (!needed || unit.links.size() == 1 || (needed != 1 && needed != unit.links.size())) return std::nullopt;
   std::vector<std::string> parts;
   for (const Link& link : unit.links) {
     const Unit& member = (*network_)[link.source];

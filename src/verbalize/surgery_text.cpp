@@ -71,22 +71,40 @@ class SurgeryParser {
     const Token& start = tokens_.peek();
     const bool is_named = std::ranges::count(home.network.units(), start.text, &Unit::name) > 0;
     auto target = std::ranges::find(home.targets, start.text, &Target::name);
-    if (is_named || !start.is_name() || (target == home.targets.end() && !start.is("points"))) return std::nullopt;
+    if (is_named || home.targets.empty() || !start.is_name() || (target == home.targets.end() && !start.is("points")))
+      return std::nullopt;
     if (tokens_.take(); target == home.targets.end()) target = home.targets.begin();
+    return output_of(*target);
+  }
+
+  UnitId output_of(const Target& target) {
     if (!tokens_.accept("for")) {
-      if (target->outputs.size() > 1) throw tokens_.expected("'for' and a class, since each has its own points");
-      return target->outputs[0];
+      if (target.outputs.size() > 1) throw tokens_.expected("'for' and a class, since each has its own points");
+      return target.outputs[0];
     }
     const Token& label = tokens_.expect_text();
-    const std::size_t index = std::ranges::find(target->classes, category_key(label.text), category_key) -
-                              target->classes.begin() - (target->has_cutoff() ? 1 : 0);
-    if (index >= target->outputs.size()) throw label.error("the rules have no points for this class.");
-    return target->outputs[index];
+    const std::size_t index = std::ranges::find(target.classes, category_key(label.text), category_key) -
+                              target.classes.begin() - (target.has_cutoff() ? 1 : 0);
+    if (index >= target.outputs.size()) throw label.error("the rules have no points for this class.");
+    return target.outputs[index];
+  }
+
+  std::optional<UnitId> level_or_output(const Model& home) {
+    const Token& start = tokens_.peek();
+    if (home.targets.empty() || tokens_.peek(1).type != Token::Type::number || !tokens_.accept("level"))
+      return output(home);
+    const double level = tokens_.take().value;
+    const UnitId sum = output_of(home.targets[0]);
+    for (const Link& link : home.network[sum].links) {
+      if (level > 1 && home.network[link.source].level == level) return link.source;
+    }
+    if (level != 1) throw start.error("no such level adds to this.");
+    return sum;
   }
 
   Mention mention(const Model& home) {
     Mention result{home.network};
-    if (const auto id = output(home)) return {home.network, {}, *id, {*id}};
+    if (const auto id = level_or_output(home)) return {home.network, {}, *id, {*id}};
     const Token& start = tokens_.peek();
     if (start.is_name() && std::ranges::count(home.network.units(), start.text, &Unit::name) +
                                    std::ranges::count(home.schema, start.text, &ColumnSpec::name) ==
@@ -117,9 +135,14 @@ class SurgeryParser {
     if (user)
       std::erase_if(matches,
                     [&](UnitId id) { return std::ranges::count(home.network[*user].links, id, &Link::source) == 0; });
-    if (matches.empty())
-      throw named.matches.empty() ? Error{"the rules have no such condition or amount. Write it as they print it."}
-                                  : Error{"there is no link between these two."};
+    if (named.matches.empty()) throw Error{"the rules have no such condition or amount. Write it as they print it."};
+    if (matches.empty() && user) {
+      const Phrases phrases{home};
+      std::vector<std::string> sources;
+      for (const Link& link : home.network[*user].links) sources.push_back(phrases.reference(link.source));
+      throw Error{"there is no link between these two. That unit is fed by: {}.",
+                  sources.empty() ? "nothing" : joined(sources, "; ")};
+    }
     if (matches.size() > 1 && !user)
       throw Error{"this stands in {} places. Add 'in' and the unit that it feeds.", matches.size()};
     return matches[0];
@@ -137,13 +160,9 @@ class SurgeryParser {
     }
   }
 
-  /// Calls `use` with the unit, which is added if the model lacks it.
-  void with_source(Mention named, std::optional<UnitId> user, const std::function<void(UnitId)>& use) {
-    const bool feeds = user && std::ranges::any_of(named.matches, [&](UnitId id) {
-                         return std::ranges::count(model().network[*user].links, id, &Link::source) > 0;
-                       });
-    if (feeds || std::ranges::count(named.matches, named.id) > 0)
-      return use(feeds ? existing(model(), named, user) : named.id);
+  /// Calls `use` with the unit, which is added if it has no name.
+  void with_source(Mention named, const std::function<void(UnitId)>& use) {
+    if (std::ranges::count(named.matches, named.id) > 0) return use(named.id);
     surgeon_.with_units(std::move(named.network), named.columns, [&] { use(named.id); });
   }
 
@@ -176,7 +195,11 @@ class SurgeryParser {
     const double weight = must_exist || tokens_.accept(before_weight) ? tokens_.expect_number() : 1;
     return [=, this] {
       if (must_exist) return surgeon_.set_weight(existing(model(), source, user), user, weight);
-      with_source(source, user, [&](UnitId id) { surgeon_.set_weight(id, user, weight); });
+      for (const Link& known : model().network[user].links) {
+        if (std::ranges::count(source.matches, known.source) > 0)
+          throw Error{"these two are linked already. Use 'set weight of'."};
+      }
+      with_source(source, [&](UnitId id) { surgeon_.set_weight(id, user, weight); });
     };
   }
 
@@ -187,7 +210,7 @@ class SurgeryParser {
     tokens_.expect("by");
     return [=, this, source = mention(model())] {
       const UnitId replaced = existing(model(), old, user);
-      with_source(source, std::nullopt, [&](UnitId id) { surgeon_.rewire(replaced, user, id); });
+      with_source(source, [&](UnitId id) { surgeon_.rewire(replaced, user, id); });
     };
   }
 

@@ -123,6 +123,12 @@ TEST_CASE("a network that will not learn is told why", "[prune]") {
                         {}) == noise);
 }
 
+TEST_CASE("a network learns numbers of any size", "[prune]") {
+  const double size = GENERATE(1e-290, 1e297);
+  const Table table = Synthetic{.columns = 2}.numbers([&](auto x, Random&) { return size * (x[0] - x[1]); });
+  CHECK(design_and_train(table, {.targets = {"y"}}, {}).scores.confirmation.scores[0] > 0.99);
+}
+
 TEST_CASE("a design that cannot work is refused with the reason", "[prune]") {
   const auto refused = [](Design design) { return design_and_train(wave(), {.targets = {"y"}}, design); };
   CHECK_THROWS_WITH(refused({.layers = {{100'000'000}}}), says("the limits are"));

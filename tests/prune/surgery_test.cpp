@@ -120,7 +120,9 @@ TEST_CASE("each edit of a script does what it says", "[prune]") {
       {"cut [age >= 80] in points", "in 5 terms", "+2 if"},
       {"cut frail", "in 3 terms", "frail"},
       {"cut frail in points", "# No answer uses these:\n\nsyndrome frail", "+3 if"},
-      {"cut input age", "in 3 terms", "age"},
+      {"cut input age", "in 1 term", "frail"},
+      {"cut [falls >= 1]; cut [lives is \"alone\"]", "frail if all of:\n    age >= 80\n\n", "step"},
+      {"link [pulse > 99] to frail", "all of:", "at least"},
       {"cut everything", "in 0 terms", "frail"},
       {"rename frail to `at risk`", "+3 if `at risk`", "frail"},
       {"set threshold of frail to 2; set threshold of [age >= 80] in frail to 75", "at least 2 of:\n    age >= 75",
@@ -134,7 +136,7 @@ TEST_CASE("each edit of a script does what it says", "[prune]") {
       {"add two if at least 2 of frail, [pulse > 99], [falls >= 3]", "syndrome two if at least 2 of", "if two"},
       {"add mix = tanh of strain, frail; link mix to risk", "mix = tanh(0 + 1 * strain + 1 * frail)", "No answer uses"},
       {"extract frail", "frail is \"yes\" if points >= 1", "strain"},
-      {R"(from "column b = w / 2\nsyndrome frail if b < 9" frail; link frail_2 to points)", "column b = w / 2",
+      {R"(from "column b = w / 2\nsyndrome frail if b < 9" frail as thin; link thin to points)", "column b = w / 2",
        "No answer uses"},
   }));
   CAPTURE(script);
@@ -153,6 +155,9 @@ TEST_CASE("an edit that cannot be made is refused with its line and the reason",
       {"set threshold of frail to 4", "from 1 to 3"},
       {"link [lives > 3] to points", "holds categories in this model"},
       {"link [risk is \"yes\"] to points", "give the answer away"},
+      {"link [age >= 80] to points", "linked already"},
+      {R"(from "syndrome frail if b < 9" frail)", "is taken in this model"},
+      {"merge age into pulse", "thresholds on this column"},
       {"splice frail", "this is no edit"},
   }));
   CHECK_THROWS_WITH(edited(clinic, script), says(message));
@@ -165,6 +170,12 @@ TEST_CASE("with a table, a cut keeps the mean answer and a merge the size", "[pr
         std::vector<double>{30, 50, 70});
   CHECK(predict(edited(rules, "merge b into a", &table), table, table.all_rows())[0].numbers ==
         std::vector<double>{0, 50, 100});
+}
+
+TEST_CASE("the lines of a later level are edited through its name", "[prune]") {
+  CHECK_THAT(to_rule_text(edited("y is the sum of:\n +1 per a\nlevel 2 adds to y:\n +2 per b\n",
+                                 "set weight of b in level 2 to 7")),
+             says("level 2 adds to y:\n    +7 per b"));
 }
 
 TEST_CASE("cutting a rule from a list leaves a list, without the chances that no longer hold", "[prune]") {

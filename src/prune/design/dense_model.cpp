@@ -62,7 +62,11 @@ void add_category_feeds(Network& network, const Column& column, std::span<const 
 std::vector<Link> random_links(std::span<const Feed> sources, double scale, Random& random) {
   const double reach = scale * std::sqrt(1.5 / static_cast<double>(sources.size() + 1));
   std::vector<Link> links;
-  for (const Feed& source : sources) links.push_back({source.unit, random.uniform(-reach, reach) / source.spread});
+  for (const Feed& source : sources) {
+    if (!std::isfinite(1000 * reach / source.spread))
+      throw Error{"an input and the target differ in size by more than a weight can hold. Change their units."};
+    links.push_back({source.unit, random.uniform(-reach, reach) / source.spread});
+  }
   return links;
 }
 

@@ -56,7 +56,9 @@ double moved_by(double value, double change) {
 /// What units give on the rows that may be learned from.
 class Evidence {
  public:
-  Evidence(const Model& model, const Table* table) : model_{model}, table_{table} {
+  /// A syndrome that loses a condition does without it or, if it `assumes`, takes it to be as it mostly is.
+  Evidence(const Model& model, const Table* table, bool assumes = false)
+      : model_{model}, table_{table}, assumes_{assumes} {
     if (table == nullptr) return;
     std::vector<SeenRows> records = model.seen;
     std::erase_if(records, [](const SeenRows& record) { return record.held_out; });
@@ -79,6 +81,11 @@ class Evidence {
                                  std::ranges::count(unit.links, source, &Link::source) == std::ssize(unit.links)))
       return remove(copy, id);
     const bool counts = is_syndrome(copy.network, unit);
+    if (counts && assumes_) {
+      limpid::cut_link(unit, source, std::round(spread_of(values(source)).mean));
+      if (unit.bias >= 0 || -unit.bias > std::ssize(unit.links)) remove(copy, id);
+      return;
+    }
     const bool is_list = std::ranges::any_of(model_.targets, [&](const Target& target) {
       return !target.odds && std::ranges::count(target.outputs, id) > 0 && if_then_list(model_.network, target);
     });
@@ -95,6 +102,7 @@ class Evidence {
  private:
   const Model& model_;
   const Table* table_;
+  bool assumes_;
   Rows rows_;
 };
 
@@ -196,7 +204,7 @@ void Surgeon::cut_unit(UnitId id) {
 
 void Surgeon::cut_input(const std::string& column) {
   edit([&](Model& copy) {
-    const Evidence evidence{model_, table_};
+    const Evidence evidence{model_, table_, true};
     bool found = false;
     for (const Unit& unit : model_.network.units()) {
       if (!reads(model_.network, unit, column)) continue;
@@ -228,10 +236,13 @@ void Surgeon::cut_all() {
 
 void Surgeon::set_weight(UnitId source, UnitId unit, double weight) {
   edit([&](Model& copy) {
-    std::vector<Link>& links = computing_unit(copy, unit).links;
+    Unit& user = computing_unit(copy, unit);
+    std::vector<Link>& links = user.links;
     auto link = std::ranges::find(links, source, &Link::source);
     if (link == links.end()) {
       require_no_cycle(copy, source, unit);
+      const bool needs_all = is_syndrome(copy.network, user) && -user.bias == std::ssize(links);
+      if (needs_all && weight == 1 && copy.network[source].is_condition()) --user.bias;
       link = links.insert(
           std::ranges::find_if(links, [&](const Link& each) { return copy.network[each.source].level > 0; }), {source});
     }
@@ -256,8 +267,7 @@ void Surgeon::set_threshold(UnitId id, double value) {
       target->cutoff = value;
     } else if (unit.activation == Activation::doublings) {
       unit.shape = value;
-    } else if (unit.input ||
-               (!unit.is_cell_unit() && !is_step(unit.activation) && unit.activation != Activation::hinge)) {
+    } else if (unit.input || (!is_step(unit.activation) && unit.activation != Activation::hinge)) {
       throw Error{
           "this has no threshold. Only conditions on numbers, syndromes, hinges and the points of two classes do."};
     } else if (unit.links.size() > 1 && is_syndrome(copy.network, unit) &&
@@ -290,16 +300,28 @@ void Surgeon::set_freedom(UnitId id, Freedom freedom) {
 void Surgeon::merge(UnitId old, UnitId kept) {
   if (is_output(model_, old)) throw Error{"the points of an answer cannot be merged."};
   require_no_cycle(model_, kept, old);
+  for (const Unit& user : model_.network.units()) {
+    if (user.is_cell_unit() && user.links[0].source == old)
+      throw Error{"the rules have thresholds on this column, which cannot move to another. Cut the input instead."};
+  }
   edit([&](Model& copy) {
     const Evidence evidence{model_, table_};
     const Line line = fit_line(evidence.values(kept), evidence.values(old));
     // One condition stands in for another as it is, or for its opposite.
     const bool as_it_is = table_ == nullptr || (copy.network[old].is_condition() && copy.network[kept].is_condition());
     copy.network[old].name.clear();
-    if (!as_it_is)
-      return replace_source(copy.network, old, kept, round_to_digits(line.slope, 3),
-                            round_to_digits(line.intercept, 3));
-    replace_source(copy.network, old, line.slope >= 0 ? kept : add_opposite(copy.network, kept));
+    if (as_it_is) {
+      replace_source(copy.network, old, line.slope >= 0 ? kept : add_opposite(copy.network, kept));
+    } else {
+      replace_source(copy.network, old, kept, round_to_digits(line.slope, 3), round_to_digits(line.intercept, 3));
+    }
+    // Sums and products of short decimals leave dust in the last digits.
+    for (const Unit& user : model_.network.units()) {
+      if (std::ranges::count(user.links, old, &Link::source) == 0) continue;
+      Unit& unit = copy.network[user.id];
+      if (unit.bias != user.bias) unit.bias = round_to_digits(unit.bias, 8);
+      for (Link& link : unit.links) link.weight = link.source == kept ? round_to_digits(link.weight, 8) : link.weight;
+    }
   });
 }
 
@@ -341,17 +363,21 @@ UnitId Surgeon::graft(const Model& from, UnitId root, const std::string& name, F
     for (const std::string& column : columns) adopt_columns(copy, {from.column(column)});
 
     give_freedom(fragment.network, root, freedom);
-    fragment.network[root].name = name;
+    if (name.empty() || fragment.network[root].reads_number())
+      throw Error{"a fragment needs a name, and cannot be a bare column."};
+    if (free_name(copy, name) != name)
+      throw Error{"the name {} is taken in this model. Give the fragment another with 'as'.", in_quotes(name)};
     Model named = copy;
+    named.network.add({.name = name});
     for (const Unit& each : fragment.network.units()) {
       Unit& unit = fragment.network[each.id];
       unit.level = 0;
-      if (!unit.name.empty()) named.network.add({.name = unit.name = free_name(named, unit.name)});
+      unit.name = unit.id == root ? name : unit.name.empty() ? "" : free_name(named, unit.name);
+      named.network.add({.name = unit.name});
     }
     copied = limpid::graft(copy.network, fragment.network, {&root, 1})[0];
     std::ranges::copy_if(from.seen, std::back_inserter(copy.seen),
                          [&](const SeenRows& record) { return std::ranges::count(model_.seen, record) == 0; });
-    if (copy.network[copied].name.empty()) throw Error{"a fragment needs a name, and cannot be a bare column."};
   });
   return copied;
 }

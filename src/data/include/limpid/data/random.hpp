@@ -25,7 +25,7 @@ class Random {
   std::size_t below(std::size_t limit) { return bits() % limit; }
 
   double uniform(double low = 0, double high = 1) {
-    return low + (high - low) * static_cast<double>(bits() >> 11U) * 0x1p-53;
+    return low + (high - low) * (static_cast<double>(bits() >> 11U) * 0x1p-53);
   }
 
   template <typename T>

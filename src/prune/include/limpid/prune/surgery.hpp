@@ -26,12 +26,15 @@ class Surgeon {
   /// A syndrome that needed all of its conditions still does, and no other needs more than it has left.
   void cut_link(UnitId source, UnitId unit);
   void cut_unit(UnitId id);
+
+  /// Syndromes take its conditions to be as they mostly are or, without a table, to fail. A rare one that loses
+  /// its guard then goes, instead of holding everywhere.
   void cut_input(const std::string& column);
 
   /// Leaves the targets, with nothing to answer them.
   void cut_all();
 
-  /// Adds the link if there is none.
+  /// Adds the link if there is none. A syndrome that needed all of its conditions needs a new one too.
   void set_weight(UnitId source, UnitId unit, double weight);
 
   /// Lets a link come from another source, with the weight that it has.
@@ -50,8 +53,8 @@ class Surgeon {
   /// that they read. The ones that the edit neither links in nor names are dropped.
   void with_units(Network extended, const Schema& columns, const std::function<void()>& use);
 
-  /// Copies a unit of another model with all that feeds it, so that it gives just what it did there. Names that are
-  /// taken get a number. The rows that the other model has seen count as seen.
+  /// Copies a unit of another model with all that feeds it, so that it gives just what it did there. Names inside it
+  /// that are taken get a number. The rows that the other model has seen count as seen.
   UnitId graft(const Model& from, UnitId root, const std::string& name, Freedom freedom);
 
   /// Makes the model one that answers with this unit alone: yes or no for a condition, and else a number.
