@@ -9,7 +9,7 @@ limpid_folder(prune
     recipe/pruner.cpp recipe/ranking.cpp recipe/tuner.cpp
     regimes/breaks.cpp regimes/regimes.cpp regimes/strain.cpp
     study/significance.cpp study/what_if.cpp
-    surgery/surgery.cpp
+    surgery/evidence.cpp surgery/fragments.cpp surgery/surgery.cpp
     suspects/contradictions.cpp suspects/exclusion.cpp suspects/forest.cpp suspects/panel.cpp suspects/parzen.cpp suspects/reasons.cpp
     suspects/suspects.cpp suspects/weigh.cpp
     theories/breed.cpp theories/theories.cpp

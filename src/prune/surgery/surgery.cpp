@@ -1,23 +1,18 @@
 #include "limpid/prune/surgery.hpp"
 
 #include <algorithm>
-#include <set>
-#include <utility>
+#include <map>
 
-#include "limpid/core/evaluator.hpp"
 #include "limpid/core/graph.hpp"
 #include "limpid/core/surgery.hpp"
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/error.hpp"
 #include "limpid/data/text.hpp"
 #include "recipe/edits.hpp"
+#include "surgery/evidence.hpp"
 
 namespace limpid {
 namespace {
-
-constexpr std::size_t most_rows_averaged = 5000;
-
-bool is_output(const Model& model, UnitId id) { return std::ranges::count(model.outputs(), id) > 0; }
 
 Unit& computing_unit(Model& model, UnitId id) {
   Unit& unit = model.network[id];
@@ -37,113 +32,6 @@ void require_no_cycle(const Model& model, UnitId source, UnitId unit) {
   if (is_output(model, source)) throw Error{"the points of an answer cannot feed anything."};
   if (std::ranges::count(feeding_order(model.network, {&source, 1}), unit) > 0)
     throw Error{"that would make a cycle: the unit feeds this source already."};
-}
-
-/// Whether it holds if so many of its conditions do.
-bool is_syndrome(const Network& network, const Unit& unit) {
-  return unit.activation == Activation::step && !unit.is_leaf() && unit.bias == std::floor(unit.bias) &&
-         std::ranges::all_of(unit.links,
-                             [&](const Link& link) { return link.weight == 1 && network[link.source].is_condition(); });
-}
-
-/// Enough digits for a change of this size.
-double moved_by(double value, double change) {
-  return change == 0 ? value
-                     : round_to_power(value + change,
-                                      std::min(leading_power(change) - 1, value == 0 ? 400 : leading_power(value) - 2));
-}
-
-/// What units give on the rows that may be learned from.
-class Evidence {
- public:
-  /// A syndrome that loses a condition does without it or, if it `assumes`, takes it to be as it mostly is.
-  Evidence(const Model& model, const Table* table, bool assumes = false)
-      : model_{model}, table_{table}, assumes_{assumes} {
-    if (table == nullptr) return;
-    std::vector<SeenRows> records = model.seen;
-    std::erase_if(records, [](const SeenRows& record) { return record.held_out; });
-    const std::vector<bool> trained = find_seen(records, *table);
-    rows_ = table->all_rows();
-    if (std::ranges::count(trained, true) > 0) std::erase_if(rows_, [&](Row row) { return !trained[row]; });
-    rows_ = spaced(rows_, most_rows_averaged);
-  }
-
-  /// Empty without a table.
-  [[nodiscard]] std::vector<double> values(UnitId id) const {
-    return rows_.empty() ? std::vector<double>{} : unit_values(model_.network, {&id, 1}, *table_, rows_)[0];
-  }
-
-  /// Cuts the link in a copy of the model. A unit that is left without links goes too, and so does a product.
-  void cut(Model& copy, UnitId source, UnitId id) const {
-    Unit& unit = copy.network[id];
-    if (std::ranges::count(unit.links, source, &Link::source) == 0) return;
-    if (!is_output(copy, id) && (unit.is_product() || unit.is_cell_unit() ||
-                                 std::ranges::count(unit.links, source, &Link::source) == std::ssize(unit.links)))
-      return remove(copy, id);
-    const bool counts = is_syndrome(copy.network, unit);
-    if (counts && assumes_) {
-      limpid::cut_link(unit, source, std::round(spread_of(values(source)).mean));
-      if (unit.bias >= 0 || -unit.bias > std::ssize(unit.links)) remove(copy, id);
-      return;
-    }
-    const bool is_list = std::ranges::any_of(model_.targets, [&](const Target& target) {
-      return !target.odds && std::ranges::count(target.outputs, id) > 0 && if_then_list(model_.network, target);
-    });
-    const double before = std::exchange(unit.bias, 0);
-    limpid::cut_link(unit, source, counts || is_list || unit.frozen_bias ? 0 : spread_of(values(source)).mean);
-    unit.bias = counts ? std::max<double>(before, -std::ssize(unit.links)) : moved_by(before, unit.bias);
-  }
-
-  void remove(Model& copy, UnitId id) const {
-    copy.network[id].name.clear();
-    for (const Unit& user : model_.network.units()) cut(copy, id, user.id);
-  }
-
- private:
-  const Model& model_;
-  const Table* table_;
-  bool assumes_;
-  Rows rows_;
-};
-
-void adopt_columns(Model& model, const Schema& columns) {
-  for (const ColumnSpec& column : columns) {
-    const auto known = std::ranges::find(model.schema, column.name, &ColumnSpec::name);
-    if (std::ranges::count(model.targets, column.name, &Target::name) > 0)
-      throw Error{"that reads the target {}, which would give the answer away.", in_quotes(column.name)};
-    if (known == model.schema.end()) {
-      model.schema.push_back(column);
-      continue;
-    }
-    if (is_numeric(known->kind) != is_numeric(column.kind)) {
-      throw Error{"column {} holds {} in this model, but is read as {} there.", in_quotes(column.name),
-                  is_numeric(known->kind) ? "numbers" : "categories",
-                  is_numeric(column.kind) ? "numbers" : "categories"};
-    }
-    if (known->labels.empty()) known->labels = column.labels;
-    known->set_aside.clear();
-    std::ranges::copy_if(
-        column.missing_spellings, std::back_inserter(known->missing_spellings),
-        [&](const std::string& spelling) { return std::ranges::count(known->missing_spellings, spelling) == 0; });
-  }
-}
-
-std::string free_name(const Model& model, const std::string& wanted) {
-  std::string name = wanted;
-  for (int number = 2; std::ranges::count(model.network.units(), name, &Unit::name) +
-                           std::ranges::count(model.schema, name, &ColumnSpec::name) >
-                       0;
-       ++number)
-    name = std::format("{}_{}", wanted, number);
-  return name;
-}
-
-void give_freedom(Network& network, UnitId root, Freedom freedom) {
-  for (const UnitId id : feeding_order(network, {&root, 1})) {
-    if (network[id].is_leaf()) continue;
-    for (Link& link : network[id].links)
-      std::tie(link.frozen, link.is_protected) = std::pair{freedom == Freedom::frozen, freedom != Freedom::prunable};
-  }
 }
 
 /// Keeps a list's outputs in the form of one, and each rule's chance only if no rule has changed.
@@ -179,8 +67,7 @@ void keep_lists(Model& model, const Model& before) {
 
 Surgeon::Surgeon(Model model, const Table* table) : model_{std::move(model)}, table_{table} { validate(model_); }
 
-template <typename Edit>
-void Surgeon::edit(Edit change) {
+void Surgeon::edit(const std::function<void(Model&)>& change) {
   Model copy = model_;
   change(copy);
   copy.measured.reset();
@@ -284,19 +171,6 @@ void Surgeon::set_bias(UnitId id, double value) {
   edit([&](Model& copy) { computing_unit(copy, id).bias = value; });
 }
 
-void Surgeon::rename(UnitId id, const std::string& name) {
-  if (is_output(model_, id) || model_.network[id].reads_number())
-    throw Error{"columns and targets have the table's names, which cannot be changed here."};
-  if (trimmed(name).empty()) throw Error{"a name cannot be empty."};
-  if (name != model_.network[id].name && free_name(model_, name) != name)
-    throw Error{"the name {} is taken by a unit or a column.", in_quotes(name)};
-  edit([&](Model& copy) { copy.network[id].name = name; });
-}
-
-void Surgeon::set_freedom(UnitId id, Freedom freedom) {
-  edit([&](Model& copy) { give_freedom(copy.network, id, freedom); });
-}
-
 void Surgeon::merge(UnitId old, UnitId kept) {
   if (is_output(model_, old)) throw Error{"the points of an answer cannot be merged."};
   require_no_cycle(model_, kept, old);
@@ -323,89 +197,6 @@ void Surgeon::merge(UnitId old, UnitId kept) {
       for (Link& link : unit.links) link.weight = link.source == kept ? round_to_digits(link.weight, 8) : link.weight;
     }
   });
-}
-
-void Surgeon::with_units(Network extended, const Schema& columns, const std::function<void()>& use) {
-  Model before = model_;
-  try {
-    adopt_columns(model_, columns);
-    model_.network = std::move(extended);
-    use();
-    edit([](Model& /*copy*/) {});
-  } catch (...) {
-    model_ = std::move(before);
-    throw;
-  }
-}
-
-UnitId Surgeon::graft(const Model& from, UnitId root, const std::string& name, Freedom freedom) {
-  UnitId copied{};
-  edit([&](Model& copy) {
-    Model fragment = from;
-    fragment.targets.clear();
-    keep_only(fragment, {&root, 1});
-    std::set<std::string> columns;
-    for (const Unit& unit : fragment.network.units()) {
-      if (!unit.input) continue;
-      const Derived* theirs = fragment.network.find_derived(unit.input->column);
-      const Derived* own = copy.network.find_derived(unit.input->column);
-      if (own != nullptr && (theirs == nullptr || *own != *theirs))
-        throw Error{"column {} is derived in another way in this model.", in_quotes(own->name)};
-      if (theirs != nullptr && own == nullptr) {
-        if (std::ranges::any_of(copy.network.units(),
-                                [&](const Unit& each) { return each.input && each.input->column == theirs->name; }))
-          throw Error{"column {} is derived there, but is the table's own in this model.", in_quotes(theirs->name)};
-        copy.network.derived.push_back(*theirs);
-      }
-      columns.insert(unit.input->column);
-      std::ranges::copy(fragment.network.sources_of(unit.input->column), std::inserter(columns, columns.end()));
-    }
-    for (const std::string& column : columns) adopt_columns(copy, {from.column(column)});
-
-    give_freedom(fragment.network, root, freedom);
-    if (name.empty() || fragment.network[root].reads_number())
-      throw Error{"a fragment needs a name, and cannot be a bare column."};
-    if (free_name(copy, name) != name)
-      throw Error{"the name {} is taken in this model. Give the fragment another with 'as'.", in_quotes(name)};
-    Model named = copy;
-    named.network.add({.name = name});
-    for (const Unit& each : fragment.network.units()) {
-      Unit& unit = fragment.network[each.id];
-      unit.level = 0;
-      unit.name = unit.id == root ? name : unit.name.empty() ? "" : free_name(named, unit.name);
-      named.network.add({.name = unit.name});
-    }
-    copied = limpid::graft(copy.network, fragment.network, {&root, 1})[0];
-    std::ranges::copy_if(from.seen, std::back_inserter(copy.seen),
-                         [&](const SeenRows& record) { return std::ranges::count(model_.seen, record) == 0; });
-  });
-  return copied;
-}
-
-void Surgeon::extract(UnitId id, const std::string& name) {
-  if (is_output(model_, id)) throw Error{"the points of an answer are the whole model already."};
-  edit([&](Model& copy) {
-    copy.network[id].level = 0;
-    Target target{.name = name, .task = Task::numbers, .outputs = {copy.network.add({.links = {{id}}})}};
-    if (copy.network[id].is_condition())
-      std::tie(target.task, target.classes, target.cutoff) =
-          std::tuple{Task::classes, std::vector<std::string>{"no", "yes"}, 1};
-    copy.targets = {target};
-    keep_only(copy, target.outputs);
-  });
-}
-
-UnitId add_answer(Model& model, const std::optional<std::string>& label) {
-  if (model.targets.empty()) throw Error{"those rules give no answer. Name a unit instead."};
-  const Target& target = model.targets[0];
-  if (model.targets.size() > 1 || target.growth)
-    throw Error{
-        "only the answer of a single target that does not grow by factors can be a fragment. Name a unit instead."};
-  if (target.task == Task::numbers) return target.outputs[0];
-  const auto found = std::ranges::find(target.classes, category_key(label.value_or("")), category_key);
-  if (found == target.classes.end())
-    throw Error{"say which of its classes the fragment stands for. {}", suggestion(label.value_or(""), target.classes)};
-  return add_ballots(model.network, target, target.outputs)[found - target.classes.begin()];
 }
 
 }  // namespace limpid

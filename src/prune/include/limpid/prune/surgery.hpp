@@ -61,8 +61,7 @@ class Surgeon {
   void extract(UnitId id, const std::string& name);
 
  private:
-  template <typename Edit>
-  void edit(Edit change);
+  void edit(const std::function<void(Model&)>& change);
 
   Model model_;
   const Table* table_;
