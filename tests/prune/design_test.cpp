@@ -44,7 +44,9 @@ TEST_CASE("the suggested size for the Perm flats is that of the course", "[prune
 }
 
 TEST_CASE("layers feed the next one, and a cascade all later units", "[prune]") {
-  const auto built = [](Design design) { return fan_ins(design_and_train(wave(), {.targets = {"y"}}, design).model); };
+  const auto built = [](const Design& design) {
+    return fan_ins(design_and_train(wave(), {.targets = {"y"}}, design).model);
+  };
   CHECK(built({.layers = {{3, 2}}, .epochs = 1, .quota = 0}) == std::vector<std::size_t>{2, 2, 2, 3, 3, 2});
   CHECK(built({.layers = {{3}}, .cascade = true, .epochs = 1, .quota = 0}) == std::vector<std::size_t>{2, 3, 4, 5});
 }
@@ -130,7 +132,7 @@ TEST_CASE("a network learns numbers of any size", "[prune]") {
 }
 
 TEST_CASE("a design that cannot work is refused with the reason", "[prune]") {
-  const auto refused = [](Design design) { return design_and_train(wave(), {.targets = {"y"}}, design); };
+  const auto refused = [](const Design& design) { return design_and_train(wave(), {.targets = {"y"}}, design); };
   CHECK_THROWS_WITH(refused({.layers = {{100'000'000}}}), says("the limits are"));
   CHECK_THROWS_WITH(refused({.standard = {.margin = 1}}), says("give a tolerance"));
   CHECK_THROWS_WITH(refused({.method = Method::lbfgs, .rate = 0.1}), says("finds its own step size"));

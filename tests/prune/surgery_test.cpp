@@ -68,7 +68,7 @@ void edit_at_random(Surgeon& surgeon, const Model& donor, Random& random) {
 }  // namespace
 
 TEST_CASE("any edit leaves a model that prints and saves exactly, or is refused and changes nothing", "[prune]") {
-  CHECK(rc::check([](std::uint64_t seed) {
+  const bool passes = rc::check([](std::uint64_t seed) {
     const auto [model, table] = random_specimen(seed, 1);
     Random random{seed, 1};
     Surgeon surgeon{model, seed % 2 == 0 ? &table : nullptr};
@@ -86,11 +86,12 @@ TEST_CASE("any edit leaves a model that prints and saves exactly, or is refused 
     const Table own = prediction_table(result, table, Chances::without);
     const Table reread = prediction_table(parse_rules(to_rule_text(result)), table, Chances::without);
     for (Row row = 0; row < table.rows(); ++row) RC_ASSERT(own.columns()[0].text(row) == reread.columns()[0].text(row));
-  }));
+  });
+  CHECK(passes);
 }
 
 TEST_CASE("a grafted fragment computes exactly what it did at home", "[prune]") {
-  CHECK(rc::check([](std::uint64_t seed) {
+  const bool passes = rc::check([](std::uint64_t seed) {
     const auto [donor, table] = random_specimen(seed, 1e3);
     const Unit& root = donor.network.units()[seed % donor.network.units().size()];
     if (root.reads_number() || root.is_product()) return;
@@ -98,11 +99,12 @@ TEST_CASE("a grafted fragment computes exactly what it did at home", "[prune]") 
     const UnitId copy = surgeon.graft(donor, root.id, "fragment", Freedom::frozen);
     RC_ASSERT(unit_values(surgeon.model().network, {&copy, 1}, table, table.all_rows()) ==
               unit_values(donor.network, {&root.id, 1}, table, table.all_rows()));
-  }));
+  });
+  CHECK(passes);
 }
 
 TEST_CASE("a model's answer, as a fragment, holds just where the model gives it", "[prune]") {
-  CHECK(rc::check([](std::uint64_t seed) {
+  const bool passes = rc::check([](std::uint64_t seed) {
     auto [model, table] = random_specimen(seed, 1);
     model.targets.resize(1);
     const std::vector<std::uint32_t> answers = predict(model, table, table.all_rows())[0].classes;
@@ -111,7 +113,8 @@ TEST_CASE("a model's answer, as a fragment, holds just where the model gives it"
       const std::vector<double> holds = unit_values(model.network, {&ballot, 1}, table, table.all_rows())[0];
       for (Row row = 0; row < table.rows(); ++row) RC_ASSERT((holds[row] == 1) == (answers[row] == k));
     }
-  }));
+  });
+  CHECK(passes);
 }
 
 TEST_CASE("each edit of a script does what it says", "[prune]") {

@@ -79,10 +79,10 @@ class Snapper {
     }
     for (Target& target : model.targets) {
       if (!target.odds || pass_.keep.standard.margin > 0) continue;
+      Odds& odds = *target.odds;
       const double factor = best_factor(model, target.outputs, survey);
       for (const UnitId id : target.outputs) scale_sum(model.network[id], factor);
-      for (double* points : {&target.cutoff, &target.least_lead, &target.odds->even_at, &target.odds->doubling})
-        *points *= factor;
+      for (double* points : {&target.cutoff, &target.least_lead, &odds.even_at, &odds.doubling}) *points *= factor;
     }
   }
 
