@@ -9,6 +9,10 @@
 
 namespace limpid {
 
+std::size_t Target::find_class(std::string_view label) const {
+  return std::ranges::find(classes, category_key(label), category_key) - classes.begin();
+}
+
 std::vector<UnitId> Model::outputs() const {
   std::vector<UnitId> all;
   for (const Target& target : targets) all.insert(all.end(), target.outputs.begin(), target.outputs.end());

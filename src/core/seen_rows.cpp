@@ -75,4 +75,9 @@ std::vector<bool> find_seen(std::span<const SeenRows> records, const Table& tabl
   return seen;
 }
 
+std::vector<bool> find_trained(std::vector<SeenRows> records, const Table& table) {
+  std::erase_if(records, [](const SeenRows& record) { return record.held_out; });
+  return find_seen(records, table);
+}
+
 }  // namespace limpid

@@ -28,12 +28,6 @@ Unit opposite_of(Unit leaf) {
   return leaf;
 }
 
-UnitId add_syndrome(Network& network, std::vector<Link> members, double needed) {
-  return members.size() == 1
-             ? members[0].source
-             : network.add({.activation = Activation::step, .bias = 0.0 - needed, .links = std::move(members)});
-}
-
 /// Holds where a rule for this answer does, and no earlier rule for another.
 UnitId add_list_ballot(Network& network, const IfThenList& list, std::size_t answer) {
   std::vector<Link> passed;
@@ -52,6 +46,12 @@ UnitId add_list_ballot(Network& network, const IfThenList& list, std::size_t ans
 }
 
 }  // namespace
+
+UnitId add_syndrome(Network& network, std::vector<Link> members, double needed) {
+  return members.size() == 1
+             ? members[0].source
+             : network.add({.activation = Activation::step, .bias = 0.0 - needed, .links = std::move(members)});
+}
 
 UnitId add_opposite(Network& network, UnitId condition) {
   const Unit& unit = network[condition];
@@ -133,17 +133,16 @@ std::vector<UnitId> add_ballots(Network& network, const Target& target, std::spa
     return {network.add({.activation = Activation::strict_step, .bias = target.cutoff, .links = {{points[0], -1}}}),
             network.add({.activation = Activation::step, .bias = 0.0 - target.cutoff, .links = {{points[0]}}})};
   }
-  std::vector<Unit> wins(points.size(), {.activation = Activation::step, .bias = 1.0 - points.size()});
+  std::vector<std::vector<Link>> wins(points.size());
   for (std::size_t k = 0; k < points.size(); ++k) {
     for (std::size_t later = k + 1; later < points.size(); ++later) {
       const UnitId lead = network.add({.links = {{points[k]}, {points[later], -1}}});
-      wins[k].links.push_back({network.add({.activation = Activation::step, .links = {{lead}}})});
-      wins[later].links.push_back({network.add({.activation = Activation::strict_step, .links = {{lead, -1}}})});
+      wins[k].push_back({network.add({.activation = Activation::step, .links = {{lead}}})});
+      wins[later].push_back({network.add({.activation = Activation::strict_step, .links = {{lead, -1}}})});
     }
   }
   std::vector<UnitId> ballots;
-  for (Unit& unit : wins)
-    ballots.push_back(unit.links.size() == 1 ? unit.links[0].source : network.add(std::move(unit)));
+  for (std::vector<Link>& leads : wins) ballots.push_back(add_syndrome(network, std::move(leads), points.size() - 1));
   return ballots;
 }
 

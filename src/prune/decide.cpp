@@ -12,8 +12,7 @@ namespace limpid {
 namespace {
 
 std::size_t class_index(const Target& target, const std::string& label) {
-  const auto found = std::ranges::find(target.classes, category_key(label), category_key);
-  if (found != target.classes.end()) return found - target.classes.begin();
+  if (const std::size_t index = target.find_class(label); index < target.classes.size()) return index;
   throw Error{"{} has no class {}. {}", in_quotes(target.name), in_quotes(label), suggestion(label, target.classes)};
 }
 

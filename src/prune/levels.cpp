@@ -72,7 +72,7 @@ class Leveller {
     if (!automatic) quotas.resize(count, quotas.back());
     for (; level_ < count && (level_ == 0 || !settings_.stop.stop_requested()); ++level_) {
       Run run{problem_, ranked_, problem_.rows, settings_, Random{seed_, level_}.bits()};
-      run.search(false, [](double /*share*/) {});
+      run.search();
       if (level_ == 0) model_ = run.model(run.thrifty(0));
       const double before = score(model_);
       const std::size_t room = max_terms_ - model_.terms();

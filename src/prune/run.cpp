@@ -39,7 +39,7 @@ void Run::search(bool also_taught, const std::function<void(double)>& advance) {
     if (is_taught && settings_.effort == Effort::thorough)
       limpid::search(shop, starts[std::min<std::size_t>(2, starts.size() - 1)], seed);
     found[index] = std::move(shop.path);
-    advance(1.0 / found.size());
+    if (advance) advance(1.0 / found.size());
   });
   paths_.resize(2);
   for (std::size_t index = 0; index < starts.size(); ++index) {
@@ -66,7 +66,7 @@ std::vector<std::vector<Trial>> Run::try_sizes(std::span<const std::size_t> size
     const auto [family, draft] = drafts[i];
     Workshop shop = workshop(family);
     distinct[i] = {.model = to_model(shop, *draft),
-                   .rows = rows,
+
                    .charge = std::max(draft->charge, 0.0) + shop.settings.noise * per_term * draft->terms};
     distinct[i].verdict = judge(*sample_.problem, distinct[i].model, rows);
   });

@@ -12,7 +12,6 @@ namespace limpid {
 /// A rounded model of one size, and how it fares on some rows.
 struct Trial {
   Model model;
-  std::span<const Row> rows;
   Verdict verdict;
 
   /// In nats, what its terms and its free choices would gain by luck (after Akaike).
@@ -24,8 +23,8 @@ class Run {
  public:
   Run(const Problem& problem, std::span<const RankedColumn> ranked, Rows rows, Settings settings, std::uint64_t seed);
 
-  /// Calls `advance` with the share of the work that each start was.
-  void search(bool also_taught, const std::function<void(double)>& advance);
+  /// Calls any `advance` with the share of the work that each start was.
+  void search(bool also_taught = false, const std::function<void(double)>& advance = {});
 
   /// False if the search was stopped. Its paths are still sound.
   [[nodiscard]] bool finished() const { return finished_; }

@@ -120,8 +120,8 @@ std::vector<HeldOut> Validated::held_out(std::size_t index) const {
 }
 
 Validated cross_validate(const Problem& problem, const FitOptions& options, const Work& work,
-                         const Procedure& procedure) {
-  Validated result;
+                         const Procedure& procedure, std::vector<Model> on_all_rows) {
+  Validated result{.models = std::move(on_all_rows)};
   const std::vector<Split> splits = splits_for(problem, options, result.description);
   std::vector<std::vector<Model>> folds(splits.size());
   Progress progress{work, splits.size() + 1};
@@ -129,7 +129,7 @@ Validated cross_validate(const Problem& problem, const FitOptions& options, cons
   parallel_for(splits.size() + 1, [&](std::size_t index) {
     const std::uint64_t seed = Random{options.seed, index}.bits();
     if (index == 0) {
-      result.models = procedure(problem, seed, result.notes);
+      if (result.models.empty()) result.models = procedure(problem, seed, result.notes);
     } else if (!work.stop.stop_requested()) {
       Notes unsaid;
       folds[index - 1] = procedure(problem.of_rows(splits[index - 1].training), seed, unsaid);

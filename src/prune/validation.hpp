@@ -40,8 +40,9 @@ struct Validated {
 using Procedure = std::function<std::vector<Model>(const Problem& part, std::uint64_t seed, Notes& notes)>;
 
 /// Repeats the whole procedure in each fold, so that none of its choices flatters the score.
+/// It is run on all the rows too, unless the caller has what it made of them.
 [[nodiscard]] Validated cross_validate(const Problem& problem, const FitOptions& options, const Work& work,
-                                       const Procedure& procedure);
+                                       const Procedure& procedure, std::vector<Model> on_all_rows = {});
 
 /// Calibrates a model by its folds, applies the options' decision, and records what it was fitted to.
 /// Estimates that `measured` lacks, or that the decision outdates, come from the folds.

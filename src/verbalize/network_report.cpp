@@ -105,10 +105,10 @@ std::string to_text(const DesignResult& result, const Design& design) {
   }
   text += curve_text(result) + '\n' + scores_text(result.scores, result.model);
   if (!result.causes.empty())
-    text +=
-        std::format("\nOn the training rows it falls short of {}{}. Likely why:\n",
-                    design.has_standard() || result.model.targets[0].task == Task::classes ? "" : "an R² of ",
-                    format_score(design.aim(), design.has_standard() ? Task::classes : result.model.targets[0].task));
+    text += std::format(
+        "\nOn the training rows it falls short of {}{}. Likely why:\n",
+        design.standard.is_stated() || result.model.targets[0].task == Task::classes ? "" : "an R² of ",
+        format_score(design.aim(), design.standard.is_stated() ? Task::classes : result.model.targets[0].task));
   for (const Cause& cause : result.causes)
     text += wrapped(std::format("- {}: {}", cause_names[cause.kind], cause.text), "  ");
   return text;

@@ -232,8 +232,7 @@ class Parser {
   }
 
   static std::size_t class_index(Target& target, const std::string& label) {
-    const std::size_t index =
-        std::ranges::find(target.classes, category_key(label), category_key) - target.classes.begin();
+    const std::size_t index = target.find_class(label);
     if (index == target.classes.size()) target.classes.push_back(label);
     return index;
   }

@@ -83,8 +83,7 @@ class SurgeryParser {
       return target.outputs[0];
     }
     const Token& label = tokens_.expect_text();
-    const std::size_t index = std::ranges::find(target.classes, category_key(label.text), category_key) -
-                              target.classes.begin() - (target.has_cutoff() ? 1 : 0);
+    const std::size_t index = target.find_class(label.text) - (target.has_cutoff() ? 1 : 0);
     if (index >= target.outputs.size()) throw label.error("the rules have no points for this class.");
     return target.outputs[index];
   }

@@ -29,7 +29,7 @@ double School::loss_of(const TrainResult& result) {
 TrainResult School::start(std::span<const std::size_t> layers, const Design& design, std::uint64_t seed) const {
   const Method method = method_for(design);
   const double rate = design.rate.value_or(usual_rate(method).value_or(0));
-  const double decay = design.decay.value_or(design.has_standard()                      ? 0.001
+  const double decay = design.decay.value_or(design.standard.is_stated()                ? 0.001
                                              : problem.targets[0].task == Task::numbers ? 0.05
                                                                                         : 0.3);
   const bool is_large = split.training.size() > most_rows_at_once;

@@ -44,9 +44,7 @@ Sets divide(const Problem& problem, const FitOptions& options, const Shares& sha
 }
 
 Sets recorded_sets(const Problem& problem, const Model& model) {
-  std::vector<SeenRows> trained_on = model.seen;
-  std::erase_if(trained_on, [](const SeenRows& record) { return record.held_out; });
-  const std::vector<bool> trained = find_seen(trained_on, *problem.table);
+  const std::vector<bool> trained = find_trained(model.seen, *problem.table);
   const std::vector<bool> seen = find_seen(model.seen, *problem.table);
   Sets sets;
   for (const Row row : problem.rows)
@@ -65,8 +63,7 @@ SetScores score_sets(const Model& model, const Problem& problem, const Sets& set
       result.scores.push_back(is_defined ? to_estimate(tallies[t], target.task).score : missing_number);
       result.rms_errors.push_back(std::sqrt(tallies[t].error / tallies[t].weight) * target.spread.deviation);
     }
-    if (standard.tolerance || standard.margin > 0)
-      result.solved = share_solved(shortfalls(model, *problem.table, rows, standard));
+    if (standard.is_stated()) result.solved = share_solved(shortfalls(model, *problem.table, rows, standard));
     return result;
   };
   return {score(sets.training), score(sets.test), score(sets.confirmation)};

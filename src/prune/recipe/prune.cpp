@@ -67,8 +67,8 @@ class Try {
       unfinished += left;
       advance();
     }
-    // A try that was cut short has not failed at anything yet, but has not done it either.
     outcome.holds = pruner_.holds(pruner_.model);
+    // A try that was cut short has not failed at anything yet, but has not done it either.
     unfinished += 1'000'000 * (recipe_.passes.size() + 1 - outcome.history.size()) + (outcome.holds ? 0 : 1);
     polish(pruner_);
     double cost = 0;
@@ -174,11 +174,15 @@ class Try {
   std::size_t most_fan_in_ = std::numeric_limits<std::size_t>::max();
 };
 
+bool keeps_held_out_loss(const Recipe& recipe) {
+  return std::ranges::any_of(recipe.passes, [](const Pass& pass) { return !pass.keep.quota; });
+}
+
 /// The model's own sets if it knows the table. Where test rows are needed and it has none, some training rows become
 /// such.
 Sets choose_sets(const Model& model, const Problem& problem, const FitOptions& options, const Recipe& recipe,
                  const Shares& shares, Notes& notes) {
-  const bool needs_test = std::ranges::any_of(recipe.passes, [](const Pass& pass) { return !pass.keep.quota; });
+  const bool needs_test = keeps_held_out_loss(recipe);
   Sets sets = recorded_sets(problem, model);
   if (sets.training.size() < 2) {
     notes.emplace_back(other_table_note);
@@ -201,7 +205,7 @@ Sets choose_sets(const Model& model, const Problem& problem, const FitOptions& o
 double choose_decay(const Model& model, const Problem& problem, const Sets& sets) {
   constexpr std::array decays{0.5, 3.0, 15.0};
   std::array<double, decays.size()> losses{};
-  parallel_for(sets.test.empty() ? 0 : decays.size(), [&](std::size_t i) {
+  parallel_for(decays.size(), [&](std::size_t i) {
     Model trial = model;
     Tuner tuner{trial, problem, sets.training};
     tuner.penalty.l2 = decays.at(i);
@@ -244,7 +248,7 @@ PruneResult prune(Model model, const Table& table, FitOptions options, const Rec
   std::vector<Outcome> outcomes(std::max<std::size_t>(result.tries, 1));
   Progress progress{work, outcomes.size() * recipe.passes.size()};
   with_threads(work.threads, [&] {
-    const double decay = choose_decay(model, problem, sets);
+    const double decay = keeps_held_out_loss(recipe) ? choose_decay(model, problem, sets) : 0;
     parallel_for(outcomes.size(), [&](std::size_t index) {
       if (index > 0 && work.stop.stop_requested()) return void(outcomes[index].refusal = stopped_note);
       outcomes[index] = Try{model, problem, sets, recipe, work.stop}.run(

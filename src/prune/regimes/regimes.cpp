@@ -42,6 +42,10 @@ class RegimeFinder {
     return found_any() ? column_of(tests_, tests_[regimes_[0].tests[0]]) : "";
   }
 
+  /// The rules with regimes, and one set for all rows.
+  [[nodiscard]] std::vector<Model> models() const { return {joined(), single()}; }
+
+ private:
   [[nodiscard]] Model single() const { return rules_for(problem_.rows, 1); }
 
   [[nodiscard]] Model joined() const {
@@ -73,7 +77,6 @@ class RegimeFinder {
     return model;
   }
 
- private:
   void divide(Regime regime) {
     if (regime.tests.size() < deepest) {
       const Problem part = thinned(problem_.of_rows(regime.rows), most_rows_surveyed, seed_);
@@ -95,9 +98,9 @@ class RegimeFinder {
   }
 
   UnitId add_condition(Network& network, const Regime& regime) const {
-    Unit all{.activation = Activation::step, .bias = -static_cast<double>(regime.tests.size())};
-    for (const UnitId test : graft(network, tests_, regime.tests)) all.links.push_back({test});
-    return all.links.size() == 1 ? all.links[0].source : network.add(std::move(all));
+    std::vector<Link> tests;
+    for (const UnitId test : graft(network, tests_, regime.tests)) tests.push_back({test});
+    return add_syndrome(network, std::move(tests), regime.tests.size());
   }
 
   [[nodiscard]] std::string unused_name(std::string name) const {
@@ -108,7 +111,7 @@ class RegimeFinder {
   [[nodiscard]] Model rules_for(const Rows& rows, std::size_t sharers) const {
     const Problem part = thinned(problem_.of_rows(rows), budget_for(options_.effort).rows, seed_);
     Run run{part, rank_columns(part), part.rows, settings_, seed_};
-    run.search(false, [](double /*share*/) {});
+    run.search();
     const std::size_t for_tests = sharers > 2 ? 2 * sharers : sharers > 1 ? 2 : 0;
     return run.model(run.thrifty((std::max(options_.max_terms.value_or(1000), for_tests) - for_tests) / sharers));
   }
@@ -148,12 +151,12 @@ RegimesResult find_regimes(const Table& table, const FitOptions& options, const 
     const RegimeFinder on_all_rows{problem, options, work, options.seed};
     std::atomic<std::size_t> agreeing = 0;
     const auto procedure = [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
-      const RegimeFinder finder = &part == &problem ? on_all_rows : RegimeFinder{part, options, work, seed};
-      agreeing += &part != &problem && finder.column() == on_all_rows.column() ? 1 : 0;
-      return std::vector{finder.joined(), finder.single()};
+      const RegimeFinder finder{part, options, work, seed};
+      agreeing += finder.column() == on_all_rows.column() ? 1 : 0;
+      return finder.models();
     };
     const Validated validated =
-        on_all_rows.found_any() ? cross_validate(problem, options, work, procedure) : Validated{};
+        on_all_rows.found_any() ? cross_validate(problem, options, work, procedure, on_all_rows.models()) : Validated{};
     // A break that few folds find again is a quirk of one search.
     if (!on_all_rows.found_any() || 5 * agreeing < 2 * validated.folds.size()) {
       FitResult plain = fit(table, options, work);

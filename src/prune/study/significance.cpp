@@ -49,7 +49,8 @@ class Student {
     return model;
   }
 
-  void shuffle(Significance& input, Random random) const {
+  /// `whole` is the score with nothing shuffled.
+  void shuffle(Significance& input, double whole, Random random) const {
     std::vector<Column> columns;
     for (const std::string& name : model_.inputs()) columns.push_back(take(problem_.table->at(name), judged_));
     Column& column = *std::ranges::find(columns, input.column, [](const Column& each) { return each.spec.name; });
@@ -57,7 +58,6 @@ class Student {
     for (std::size_t i = 0; i < judged_.size(); ++i) part.weights[i] = problem_.weights[judged_[i]];
     for (const TargetColumn& target : problem_.targets)
       part.targets.push_back({target.task, take(target.column, judged_), target.spread});
-    const double whole = score(model_);
     const std::size_t shuffles = shuffles_for(judged_.size());
     for (std::size_t i = 0; i < shuffles; ++i) {
       random.shuffle(column.numbers);
@@ -105,7 +105,7 @@ StudyResult study(const Model& model, const Table& table, FitOptions options, co
     parallel_for(inputs.size(), [&](std::size_t i) {
       if (work.stop.stop_requested()) return;
       result.inputs[i] = {.column = inputs[i], .dropped = whole - student.score(student.retrained(inputs[i]))};
-      student.shuffle(result.inputs[i], Random{options.seed, i});
+      student.shuffle(result.inputs[i], result.score, Random{options.seed, i});
       progress.advance();
     });
   });

@@ -33,9 +33,7 @@ bool is_syndrome(const Network& network, const Unit& unit) {
 Evidence::Evidence(const Model& model, const Table* table, bool assumes)
     : model_{model}, table_{table}, assumes_{assumes} {
   if (table == nullptr) return;
-  std::vector<SeenRows> records = model.seen;
-  std::erase_if(records, [](const SeenRows& record) { return record.held_out; });
-  const std::vector<bool> trained = find_seen(records, *table);
+  const std::vector<bool> trained = find_trained(model.seen, *table);
   rows_ = table->all_rows();
   if (std::ranges::count(trained, true) > 0) std::erase_if(rows_, [&](Row row) { return !trained[row]; });
   rows_ = spaced(rows_, most_rows_averaged);

@@ -144,10 +144,10 @@ UnitId add_answer(Model& model, const std::optional<std::string>& label) {
     throw Error{
         "only the answer of a single target that does not grow by factors can be a fragment. Name a unit instead."};
   if (target.task == Task::numbers) return target.outputs[0];
-  const auto found = std::ranges::find(target.classes, category_key(label.value_or("")), category_key);
-  if (found == target.classes.end())
+  const std::size_t found = target.find_class(label.value_or(""));
+  if (found == target.classes.size())
     throw Error{"say which of its classes the fragment stands for. {}", suggestion(label.value_or(""), target.classes)};
-  return add_ballots(model.network, target, target.outputs)[found - target.classes.begin()];
+  return add_ballots(model.network, target, target.outputs)[found];
 }
 
 }  // namespace limpid

@@ -32,7 +32,7 @@ Attempt learn(const Problem& whole, const FitOptions& options, const Work& work,
   // The aim is to solve rows, however little that is worth on new ones.
   std::tie(settings.thrift, settings.noise) = std::pair{settings.thrift / 3, 0.3};
   Run run{problem, rank_columns(problem), problem.rows, settings, seed};
-  run.search(false, [](double /*share*/) {});
+  run.search();
   Attempt best{.solved = -1};
   for (const Draft* draft : run.plain_drafts(options.max_terms.value_or(settings.most_terms))) {
     Model model = run.model(*draft);
@@ -95,7 +95,7 @@ std::optional<Cluster> find_cluster(const Problem& problem, const FitOptions& op
                                                Settings settings = settings_for(part, search, quiet);
                                                settings.thrift *= 15;
                                                Run run{part, rank_columns(part), part.rows, settings, seed};
-                                               run.search(false, [](double /*share*/) {});
+                                               run.search();
                                                return std::vector{run.model(run.thrifty(3))};
                                              });
   Counts counts{};
@@ -136,9 +136,9 @@ class Excluder {
   void run() {
     const std::vector<Model> models = take_steps();
     // Each fold ranks its own rows, and excludes the same shares of them.
-    const Validated validated =
-        cross_validate(problem_, options_, work_, [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
-          if (&part == &problem_) return std::vector{models};
+    const Validated validated = cross_validate(
+        problem_, options_, work_,
+        [&](const Problem& part, std::uint64_t seed, Notes& /*notes*/) {
           const Rows hardest = hardest_first(part, Panel{part, options_, quiet_});
           std::vector<Model> own;
           for (const ExclusionStep& step : result_.steps)
@@ -146,7 +146,8 @@ class Excluder {
                                 options_, quiet_, how_.quota, result_.tolerance, seed)
                               .model);
           return own;
-        });
+        },
+        models);
     std::ranges::copy(validated.notes, std::back_inserter(result_.notes));
     for (std::size_t i = 0; i < result_.steps.size() && !validated.folds.empty(); ++i)
       result_.steps[i].estimate = estimates_on(problem_, validated.held_out(i))[0];

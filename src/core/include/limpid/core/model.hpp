@@ -63,6 +63,9 @@ struct Target {
   /// A class that leads the cut-off or the runner-up by fewer points is given as `undecided_label`.
   double least_lead = 0;
 
+  /// The index of the class that has this label in any spelling; past the last if none has.
+  [[nodiscard]] std::size_t find_class(std::string_view label) const;
+
   [[nodiscard]] bool has_cutoff() const { return task == Task::classes && outputs.size() == 1; }
   [[nodiscard]] bool has_chances() const { return odds || !certainties.empty(); }
 

@@ -35,4 +35,7 @@ struct SeenRows {
 /// may be one that was seen, so all count as such.
 [[nodiscard]] std::vector<bool> find_seen(std::span<const SeenRows> records, const Table& table);
 
+/// The same without the rows that were held out.
+[[nodiscard]] std::vector<bool> find_trained(std::vector<SeenRows> records, const Table& table);
+
 }  // namespace limpid

@@ -17,6 +17,7 @@ struct Standard {
   /// The right class must lead by this many points.
   double margin = 0;
 
+  [[nodiscard]] bool is_stated() const { return tolerance || margin > 0; }
   [[nodiscard]] bool judges(const Model& model) const;
 
   bool operator==(const Standard&) const = default;

@@ -10,6 +10,9 @@ namespace limpid {
 /// Whether a link's weight is part of what its unit means: in a product, from a level, or in a test of one sum.
 [[nodiscard]] bool is_structural(const Network& network, const Unit& unit, const Link& link);
 
+/// A condition that holds if so many of the members do. A single member stands for itself.
+[[nodiscard]] UnitId add_syndrome(Network& network, std::vector<Link> members, double needed);
+
 /// A condition that holds in just the other rows, those with a gap or a new category included.
 [[nodiscard]] UnitId add_opposite(Network& network, UnitId condition);
 

@@ -45,8 +45,7 @@ struct Design {
 
   Shares shares;
 
-  [[nodiscard]] bool has_standard() const { return standard.tolerance || standard.margin > 0; }
-  [[nodiscard]] double aim() const { return quota.value_or(has_standard() ? 1 : 0.95); }
+  [[nodiscard]] double aim() const { return quota.value_or(standard.is_stated() ? 1 : 0.95); }
 };
 
 /// The range of hidden units that the number of rows can support, for this many input columns.
