@@ -64,6 +64,7 @@ class Commands {
         ->required();
     add_schema_options(schema, request_.reading);
     add_method();
+    add_projects();
   }
 
  private:
@@ -118,6 +119,27 @@ class Commands {
                                   "  limpid study churn.limpid examples/churn.csv --what-if total_day_minutes "
                                   "--what-if international_plan --chart what_if.svg"))),
         request_);
+  }
+
+  void add_projects() {
+    CLI::App& edit = add("edit", run_edit, "Open the visual editor",
+                         "  limpid edit churn.limpid examples/churn.csv --screenshot churn.png\n\n"
+                         "The arguments go to limpid-editor; see `limpid-editor --help`.");
+    edit.prefix_command()->parse_complete_callback([this, &edit] { request_.editor_arguments = edit.remaining(); });
+
+    CLI::App& replay = add("replay", run_replay, "Run the history of an editor's project again",
+                           "  limpid replay examples/penguins.limpid-project --list\n"
+                           "  limpid replay examples/penguins.limpid-project -o joined.limpid");
+    replay.add_option("PROJECT", request_.project, "A project that the editor has saved")->type_name("")->required();
+    CLI::Option* list = replay.add_flag("--list", request_.lists, "Only list the steps");
+    for (CLI::Option* option :
+         {replay.add_option("--table", request_.table, "Use this table instead")->type_name("FILE"),
+          add_number<std::size_t>(replay, "--steps", request_.steps, 1, "Stop after this step"),
+          replay.add_option("--model", request_.sheet, "The model to print (default: the one that changed last)")
+              ->type_name("NAME"),
+          replay.add_option("-o,--output", request_.output, "Save that model here")->type_name("MODEL")})
+      list->excludes(option);
+    add_number<std::size_t>(replay, "--threads", request_.threads, 1, "Default: all cores");
   }
 
   CLI::App& add(const std::string& name, void (*run)(const Request&), const std::string& summary,

@@ -11,8 +11,8 @@
 #include "limpid/report/picture.hpp"
 #include "limpid/verbalize/explain.hpp"
 #include "limpid/verbalize/metrics_text.hpp"
-#include "limpid/verbalize/phrases.hpp"
 #include "limpid/verbalize/rule_text.hpp"
+#include "limpid/workbench/model_tables.hpp"
 
 namespace limpid::cli {
 namespace {
@@ -58,7 +58,7 @@ void run_predict(const Request& request) {
 
 void run_rules(const Request& request) {
   check_outputs(request, {request.output});
-  constexpr std::array<std::string (*)(const Model&), 4> writers{to_rule_text, path_text, to_dot, to_svg};
+  constexpr std::array<std::string (*)(const Model&), 4> writers{to_rule_text, path_text, to_dot, [](const Model& model) { return to_svg(model); }};
   deliver(request, writers.at(static_cast<std::size_t>(request.format))(load_at_level(request)));
 }
 
@@ -87,29 +87,12 @@ void run_explain(const Request& request) {
 
 std::string evaluation(const Request& request, const Model& model, const Table& table) {
   show(unfamiliar_cells(model, table));
-  const Rows rows = rows_where(table, request.fitting.filters);
-  const std::vector<bool> was_seen = find_seen(model.seen, table);
-  std::vector<std::string> texts;
+  const std::vector<workbench::Evaluation> evaluations =
+      workbench::evaluate(model, table, rows_where(table, request.fitting.filters));
+  if (!request.json) return to_text(evaluations, model);
   Json summaries = Json::array();
-  for (const bool seen : {false, true}) {
-    Rows part = rows;
-    std::erase_if(part, [&](Row row) { return was_seen[row] != seen; });
-    const std::vector<Metrics> metrics = measure(model, table, part);
-    for (std::size_t t = 0; t < metrics.size(); ++t) {
-      if (metrics[t].rows == 0) continue;
-      const Target& target = model.targets[t];
-      const std::string_view which = seen                 ? " that the model was trained on, which flatters it"
-                                     : model.seen.empty() ? " (the model does not record which rows it has seen)"
-                                                          : " that the model has not seen";
-      texts.push_back(std::format("{}, on {}{}:\n{}", format_name(target.name), counted(metrics[t].rows, "row"), which,
-                                  to_text(metrics[t], target.task)));
-      summaries.push_back(metrics_summary(metrics[t], target, seen));
-    }
-  }
-  if (texts.empty())
-    throw Error{"no row of {} has a value for the target, so there is nothing to compare with.",
-                request.table.string()};
-  return request.json ? summaries.dump() + '\n' : joined(texts, "\n");
+  for (const auto& [target, seen, metrics] : evaluations) summaries.push_back(metrics_summary(metrics, *target, seen));
+  return summaries.dump() + '\n';
 }
 
 void run_evaluate(const Request& request) {

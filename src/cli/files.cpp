@@ -6,6 +6,7 @@
 #include "limpid/core/model_file.hpp"
 #include "limpid/data/atomic_file.hpp"
 #include "limpid/verbalize/rule_text.hpp"
+#include "limpid/workbench/model_tables.hpp"
 
 namespace limpid::cli {
 
@@ -21,7 +22,7 @@ void check_outputs(const Request& request, const std::vector<std::filesystem::pa
   for (const std::filesystem::path& output : outputs) {
     if (output.empty()) continue;
     std::error_code unknown;
-    for (const auto& input : {request.table, request.model, request.rules}) {
+    for (const auto& input : {request.table, request.model, request.rules, request.project}) {
       if (std::filesystem::equivalent(output, input, unknown))
         throw Error{"the output {} is also an input, and would be lost. Choose another name.", output.string()};
     }
@@ -54,27 +55,15 @@ Table read(const Request& request, const ReadOptions& options) {
 }
 
 Table read_for(const Request& request, const Model& model, Purpose purpose, const std::vector<std::string>& further) {
-  ReadOptions options = request.reading;
-  std::ranges::copy(model.missing_spellings(), std::back_inserter(options.missing));
-  std::vector<std::string> needed = model.inputs();
-  for (const std::string& name : needed) {
-    const Kind kind = model.column(name).kind;
-    options.kinds[name] = is_numeric(kind) ? kind : Kind::category;
-  }
+  const bool needs_targets = purpose != Purpose::predicting && purpose != Purpose::editing;
+  ReadOptions options = workbench::reading_for(model, request.reading, needs_targets);
+  std::vector<std::string> needed = needs_targets ? model.inputs_and_targets() : model.inputs();
   const FitOptions& roles = request.fitting;
   for (const auto& role : {roles.weight, roles.group, roles.time}) {
     if (role) needed.push_back(*role);
   }
   std::ranges::copy_if(further, std::back_inserter(needed),
                        [&](const std::string& name) { return model.network.find_derived(name) == nullptr; });
-  for (const Target& target : purpose != Purpose::predicting && purpose != Purpose::editing
-                                  ? std::span{model.targets}
-                                  : std::span<const Target>{}) {
-    const auto spec = std::ranges::find(model.schema, target.name, &ColumnSpec::name);
-    const Kind known = spec != model.schema.end() && is_numeric(spec->kind) ? spec->kind : Kind::category;
-    options.kinds.try_emplace(target.name, target.task == Task::numbers ? Kind::number : known);
-    needed.push_back(target.name);
-  }
   const bool resumes_roles = purpose == Purpose::retraining && model.roles != RowRoles{.balance = model.roles.balance};
   if (request.fitting.filters.empty() && !resumes_roles && purpose != Purpose::editing) options.only = needed;
   return read(request, options);

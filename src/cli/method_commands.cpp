@@ -15,6 +15,7 @@
 #include "limpid/verbalize/row_report.hpp"
 #include "limpid/verbalize/rule_text.hpp"
 #include "limpid/verbalize/surgery_text.hpp"
+#include "limpid/workbench/model_tables.hpp"
 
 namespace limpid::cli {
 namespace {
@@ -210,8 +211,7 @@ void run_surgery(const Request& request) {
   const auto open = [&](const std::filesystem::path& path) {
     if (std::error_code unknown; std::filesystem::equivalent(path, request.output, unknown))
       throw Error{"{} is also the output, and would be lost. Choose another name.", path.string()};
-    const std::string text = read_text(path);
-    return trimmed(text).starts_with('{') ? model_from_json(text) : parse_fragments(text);
+    return workbench::read_model_or_rules(path);
   };
   const Model model = open(request.model);
   const std::optional<Table> table =

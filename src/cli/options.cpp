@@ -47,7 +47,7 @@ void add_spelling_options(CLI::App& command, ReadOptions& options) {
   add_choice(command, "--decimal", EnumNames<Mark, 2>{{"point", "comma"}},
              "The decimal mark, where the file leaves it open",
              [&](Mark mark) { options.decimal_mark = mark == Mark::point ? '.' : ','; });
-  add_choice(command, "--dates", EnumNames<DateOrder, 2>{{"day-first", "month-first"}}, "How to read 03/04/2020",
+  add_choice(command, "--dates", date_order_names, "How to read 03/04/2020",
              [&](DateOrder order) { options.date_order = order; });
   add_list(command, "--missing", "TEXT", "A further spelling of a missing value", options.missing);
 }

@@ -57,6 +57,13 @@ struct Request {
 
   TheoryOptions theorising;
   std::vector<std::string> varied;
+
+  std::vector<std::string> editor_arguments;
+  std::filesystem::path project;
+  /// The name of one of its models.
+  std::optional<std::string> sheet;
+  std::optional<std::size_t> steps;
+  bool lists = false;
 };
 
 }  // namespace limpid::cli

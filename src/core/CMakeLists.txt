@@ -5,7 +5,7 @@ find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 
 limpid_folder(core
   SOURCES
-    evaluator.cpp graph.cpp levels.cpp metrics.cpp model.cpp model_file.cpp network.cpp predict.cpp seen_rows.cpp
+    evaluator.cpp graph.cpp json_fields.cpp levels.cpp metrics.cpp model.cpp model_file.cpp network.cpp predict.cpp seen_rows.cpp
     solved.cpp surgery.cpp validate.cpp
     training/adam.cpp training/compiler.cpp training/conjugate.cpp training/curvature.cpp training/descent.cpp
     training/dispatch.cpp training/engine.cpp training/goal.cpp training/lbfgs.cpp training/levenberg_marquardt.cpp

@@ -113,15 +113,16 @@ Column known_truth(const Target& target, const Table& table, std::span<const Row
   return truth;
 }
 
+Metrics measure(const Target& target, const Column& truth, std::span<const Row> rows, const Answers& answers) {
+  return target.task == Task::numbers ? measure_numbers(truth, rows, answers)
+                                      : measure_classes(target, truth, rows, answers);
+}
+
 std::vector<Metrics> measure(const Model& model, const Table& table, std::span<const Row> rows) {
   const std::vector<Answers> answers = predict(model, table, rows);
   std::vector<Metrics> metrics;
-  for (std::size_t t = 0; t < answers.size(); ++t) {
-    const Target& target = model.targets[t];
-    const Column truth = truth_column(target, table);
-    metrics.push_back(target.task == Task::numbers ? measure_numbers(truth, rows, answers[t])
-                                                   : measure_classes(target, truth, rows, answers[t]));
-  }
+  for (std::size_t t = 0; t < answers.size(); ++t)
+    metrics.push_back(measure(model.targets[t], truth_column(model.targets[t], table), rows, answers[t]));
   return metrics;
 }
 

@@ -29,7 +29,7 @@ class Fitter {
         ladder_{size_ladder(std::min(options.max_terms.value_or(settings_.most_terms), settings_.most_terms))},
         splits_{splits_for(problem_, options, measured_.validation)} {}
 
-  Model fit(Notes& notes) {
+  Model fit(Notes& notes, std::vector<Model>& sizes) {
     run_all();
     if (work_.stop.stop_requested()) notes.emplace_back(stopped_note);
     const Run& run = *run_on_all_rows_;
@@ -48,11 +48,9 @@ class Fitter {
     const Contest contest = hold_contest();
     const Choice choice = choose(contest);
     measured_.chosen_size = ladder_[choice.size];
-    std::vector<HeldOut> held_out;
-    for (std::size_t fold = 0; fold < folds_.size(); ++fold)
-      held_out.push_back(
-          {&folds_[fold][choice.family][choice.size].model, splits_[fold].held_out, splits_[fold].training});
+    const std::vector<HeldOut> held_out = held_out_at(choice);
     record_scores(contest.families[choice.family].sizes, verdict_on_choosing(contest), held_out);
+    if (options_.keeps_sizes) sizes = all_sizes(contest, choice.family);
     const bool tunes = problem_.rows.size() < whole_.rows.size() && !work_.stop.stop_requested();
     return finish(tunes ? run.tuned_model(run.within(choice.family, ladder_[choice.size]),
                                           thinned(whole_, most_rows_tuned, options_.seed))
@@ -83,6 +81,28 @@ class Fitter {
         folds_[index - 1] = run->try_sizes(ladder_, splits_[index - 1].held_out);
       }
     });
+  }
+
+  [[nodiscard]] std::vector<HeldOut> held_out_at(const Choice& choice) const {
+    std::vector<HeldOut> held_out;
+    for (std::size_t fold = 0; fold < folds_.size(); ++fold)
+      held_out.push_back(
+          {&folds_[fold][choice.family][choice.size].model, splits_[fold].held_out, splits_[fold].training});
+    return held_out;
+  }
+
+  [[nodiscard]] std::vector<Model> all_sizes(const Contest& contest, std::size_t family) const {
+    const std::vector<Contender>& sizes = contest.families[family].sizes;
+    std::vector<std::size_t> distinct;
+    for (std::size_t size = 0; size < sizes.size(); ++size) {
+      if (distinct.empty() || sizes[size].terms > sizes[distinct.back()].terms) distinct.push_back(size);
+    }
+    std::vector<Model> models(distinct.size());
+    parallel_for(models.size(), [&](std::size_t i) {
+      models[i] = conclude(on_all_rows_[family][distinct[i]].model, whole_, options_, held_out_at({family, distinct[i]}),
+                           {.validation = measured_.validation, .path = measured_.path, .chosen_size = ladder_[distinct[i]]});
+    });
+    return models;
   }
 
   /// The training loss, plus the part of it that was luck.
@@ -162,7 +182,7 @@ FitResult fit(const Table& table, const FitOptions& options, const Work& work) {
   const FitOptions afforded = affordable(problem, options);
   with_threads(work.threads, [&] {
     result.model = options.levels ? fit_levels(problem, afforded, work, result.notes)
-                                  : Fitter{problem, afforded, work}.fit(result.notes);
+                                  : Fitter{problem, afforded, work}.fit(result.notes, result.sizes);
   });
   note_rare_classes(result.model, problem, options.decision.moves_answers(), result.notes);
   if (work.progress) work.progress(1);

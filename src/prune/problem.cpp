@@ -6,6 +6,7 @@
 #include "limpid/data/filter.hpp"
 #include "limpid/data/inference.hpp"
 #include "limpid/data/random.hpp"
+#include "limpid/data/split.hpp"
 #include "limpid/data/text.hpp"
 
 namespace limpid {
@@ -143,6 +144,14 @@ void choose_inputs(Problem& problem, const FitOptions& options, Notes& notes) {
   notes.insert(notes.end(), reasons.begin(), reasons.end());
 }
 
+/// Takes the listed rows out of `rows`, and returns those that were there.
+Rows take_out(Rows& rows, const Rows& listed) {
+  Rows taken;
+  std::ranges::set_intersection(rows, listed, std::back_inserter(taken));
+  std::erase_if(rows, [&](Row row) { return std::ranges::binary_search(taken, row); });
+  return taken;
+}
+
 void derive_columns(Problem& problem, const FitOptions& options) {
   for (const Derived& derived : options.derived) {
     if (problem.table->find(derived.name) != nullptr)
@@ -180,6 +189,8 @@ std::vector<double> Problem::row_weights() const {
 Problem Problem::of_rows(Rows part) const {
   Problem problem = *this;
   problem.rows = std::move(part);
+  problem.test.clear();
+  problem.excluded.clear();
   return problem;
 }
 
@@ -203,6 +214,7 @@ Problem pose_problem(const Table& given, const FitOptions& options, Notes& notes
     problem.targets.push_back({.column = without_na(table.at(name))});
   }
   problem.rows = rows_where(table, options.filters);
+  take_out(problem.rows, options.reserved.sealed);
   const std::size_t unanswered = std::erase_if(problem.rows, [&](Row row) {
     return std::ranges::all_of(problem.targets, [&](const TargetColumn& target) { return target.column.missing(row); });
   });
@@ -238,6 +250,10 @@ Problem pose_problem(const Table& given, const FitOptions& options, Notes& notes
     check(options.decision, problem.targets.size(),
           {.name = first.column.spec.name, .task = first.task, .classes = first.column.spec.labels});
   choose_inputs(problem, options, notes);
+  problem.test = take_out(problem.rows, options.reserved.test);
+  problem.excluded = take_out(problem.rows, options.reserved.excluded);
+  if (problem.rows.size() < 2)
+    throw Error{"that leaves {} to train on. Hold out or exclude fewer.", counted(problem.rows.size(), "row")};
   return problem;
 }
 
@@ -251,6 +267,7 @@ Problem thinned(Problem problem, std::size_t most, std::uint64_t seed) {
   const double share = static_cast<double>(most) / problem.rows.size();
   const std::size_t spared = most / (4 * classes.size());
   problem.rows.clear();
+  problem.excluded = spaced(problem.excluded, std::ceil(share * problem.excluded.size()));
   for (const Rows& members : classes) {
     const std::size_t kept = std::min(members.size(), std::max<std::size_t>(spared, share * members.size() + 1));
     for (const Row row : std::span{members}.first(kept)) {

@@ -44,6 +44,9 @@ struct Problem {
 
   /// Those that pass the filters and have a target and a weight.
   Rows rows;
+  /// Such rows that are reserved, and so are not among `rows`.
+  Rows test;
+  Rows excluded;
 
   /// By row of the table, with a mean of 1; without balancing.
   std::vector<double> weights;
@@ -71,7 +74,7 @@ struct Problem {
   /// By row of the table, with the first target's balancing.
   [[nodiscard]] std::vector<double> row_weights() const;
 
-  /// The same problem on some of its rows, in ascending order.
+  /// The same problem on some of its rows, in ascending order, and with none reserved.
   [[nodiscard]] Problem of_rows(Rows part) const;
 
   /// Throws Error, naming what needs it, unless there is just one.

@@ -59,7 +59,12 @@ SplitOptions split_options(const Problem& problem, const FitOptions& options) {
 
 std::vector<Split> splits_for(const Problem& problem, const FitOptions& options, std::string& description) {
   const Budget budget = budget_for(options.effort);
-  std::vector<Split> splits = make_splits(problem.rows, split_options(problem, options));
+  Rows scored;
+  std::ranges::merge(problem.rows, problem.excluded, std::back_inserter(scored));
+  std::vector<Split> splits = make_splits(scored, split_options(problem, options));
+  for (Split& split : splits)
+    std::erase_if(split.training, [&](Row row) { return std::ranges::binary_search(problem.excluded, row); });
+  std::erase_if(splits, [](const Split& split) { return split.training.empty(); });
   if (splits.empty()) {
     throw Error{"no rows can be held out, because {} has too few different values. Choose another column.",
                 in_quotes(options.time.value_or(options.group.value_or("")))};

@@ -114,7 +114,7 @@ std::string to_text(const DesignResult& result, const Design& design) {
   return text;
 }
 
-std::string to_text(const PruneResult& result, const Recipe& recipe) {
+std::string describe_passes(const PruneResult& result, const Recipe& recipe) {
   const bool has_test = result.scores.test.rows > 0;
   Cells cells{{"pass", "inputs", "units", "links", "training", has_test ? "test" : ""}};
   const auto add = [&](std::string name, const Snapshot& now, const Pass& pass) {
@@ -139,7 +139,11 @@ std::string to_text(const PruneResult& result, const Recipe& recipe) {
     text +=
         "A pass fell short where the condition would have failed. Loosen that, add --tries, or end the pass with "
         "\"anyway\".\n";
-  return commented(text + '\n' + scores_text(result.scores, result.model)) + '\n' + to_rule_text(result.model);
+  return text;
+}
+
+std::string to_text(const PruneResult& result, const Recipe& recipe) {
+  return commented(describe_passes(result, recipe) + '\n' + scores_text(result.scores, result.model)) + '\n' + to_rule_text(result.model);
 }
 
 std::string to_text(const RegimesResult& result) {

@@ -19,20 +19,18 @@ namespace {
 
 constexpr std::size_t page_width = 100;
 
-struct Line {
-  std::string statement;
-  std::string comment;
-};
+using Line = RuleLine;
 using Paragraph = std::vector<Line>;
 
 /// Breaks a long statement where the parser lets it run on: after a comma, or inside a formula's brackets.
-void add_wrapped(Paragraph& lines, std::string_view statement, std::string comment = "") {
+void add_wrapped(Paragraph& lines, Line whole) {
+  const std::string_view statement = whole.statement;
   std::string line;
   std::size_t start = 0;
   const auto take_until = [&](std::size_t end) {
     const std::string_view piece = statement.substr(start, end - start);
     if (start > 0 && text_length(line) + text_length(piece) > page_width) {
-      lines.push_back({line, std::exchange(comment, "")});
+      lines.push_back({line, std::exchange(whole.comment, ""), whole.unit, whole.user});
       line = std::string(statement.find_first_not_of(' ') + 7, ' ');
     }
     line += piece;
@@ -54,7 +52,7 @@ void add_wrapped(Paragraph& lines, std::string_view statement, std::string comme
     if (in_formula && (statement.substr(i, 3) == " + " || statement.substr(i, 3) == " - ")) take_until(i);
   }
   take_until(statement.size());
-  lines.push_back({line, std::move(comment)});
+  lines.push_back({line, std::move(whole.comment), whole.unit, whole.user});
 }
 
 std::string render(const Paragraph& lines) {
@@ -74,21 +72,20 @@ std::string render(const Paragraph& lines) {
   return text;
 }
 
+std::string render(const std::vector<Paragraph>& paragraphs) {
+  std::vector<std::string> texts;
+  for (const Paragraph& paragraph : paragraphs) {
+    if (!paragraph.empty()) texts.push_back(render(paragraph));
+  }
+  return joined(texts, "\n");
+}
+
 class Printer {
  public:
   explicit Printer(const Model& model) : model_{model}, network_{model.network}, phrases_{model} {}
 
-  [[nodiscard]] std::string print() const {
-    std::vector<Paragraph> paragraphs{heading(), {}};
-    for (const std::string& column : phrases_.undeclared_dates()) {
-      paragraphs.back().push_back({std::format("column {} holds dates", format_name(column))});
-    }
-    for (const std::string& spelling : model_.missing_spellings())
-      paragraphs.back().push_back({in_quotes(spelling) + " means missing"});
-    for (const Derived& derived : network_.derived) {
-      paragraphs.back().push_back(
-          {std::format("column {} = {}", format_name(derived.name), format_arithmetic(derived.operations))});
-    }
+  [[nodiscard]] std::vector<Paragraph> whole() const {
+    std::vector<Paragraph> paragraphs{heading(), declarations()};
     std::set<UnitId> printed;
     for (std::size_t level = 1; level <= count_levels(model_); ++level) add_level(level, printed, paragraphs);
     for (bool is_first = true; const UnitId id : phrases_.defined()) {
@@ -97,15 +94,30 @@ class Printer {
       paragraphs.push_back(definition(network_[id]));
     }
     paragraphs.push_back(missing_values());
+    return paragraphs;
+  }
 
-    std::vector<std::string> texts;
-    for (const Paragraph& paragraph : paragraphs) {
-      if (!paragraph.empty()) texts.push_back(render(paragraph));
-    }
-    return joined(texts, "\n");
+  [[nodiscard]] std::vector<Paragraph> definitions() const {
+    std::vector<Paragraph> paragraphs{declarations()};
+    for (const UnitId id : phrases_.defined()) paragraphs.push_back(definition(network_[id]));
+    return paragraphs;
   }
 
  private:
+  [[nodiscard]] Paragraph declarations() const {
+    Paragraph lines;
+    for (const std::string& column : phrases_.undeclared_dates()) {
+      lines.push_back({std::format("column {} holds dates", format_name(column))});
+    }
+    for (const std::string& spelling : model_.missing_spellings())
+      lines.push_back({in_quotes(spelling) + " means missing"});
+    for (const Derived& derived : network_.derived) {
+      lines.push_back(
+          {std::format("column {} = {}", format_name(derived.name), format_arithmetic(derived.operations))});
+    }
+    return lines;
+  }
+
   /// Each unit is defined at the first level that needs it.
   void add_level(std::size_t level, std::set<UnitId>& printed, std::vector<Paragraph>& paragraphs) const {
     const Model so_far = up_to_level(model_, level);
@@ -177,20 +189,21 @@ class Printer {
     for (const Link& link : unit.links) weights.push_back(format_signed(link.weight));
     const bool shows_bias = unit.bias != 0 || unit.links.empty();
     const std::size_t width = std::ranges::max(weights, {}, &std::string::size).size();
-    Paragraph lines{{std::move(header)}};
-    if (shows_bias) lines.push_back({std::format("    {:{}} always", weights[0], width)});
+    Paragraph lines{{std::move(header), "", unit.id}};
+    if (shows_bias) lines.push_back({std::format("    {:{}} always", weights[0], width), "", unit.id});
     for (std::size_t i = 0; i < unit.links.size(); ++i) {
       const UnitId source = unit.links[i].source;
-      add_wrapped(lines, std::format("    {:{}} {}", weights[i + 1], width, phrases_.term(source)),
-                  coverage(network_[source].is_product() ? network_[source].links[1].source : source));
+      add_wrapped(lines, {std::format("    {:{}} {}", weights[i + 1], width, phrases_.term(source)),
+                  coverage(network_[source].is_product() ? network_[source].links[1].source : source), source, unit.id});
     }
     return lines;
   }
 
   [[nodiscard]] Paragraph condition_block(Line header, const Unit& unit) const {
+    header.unit = unit.id;
     Paragraph lines{std::move(header)};
     for (const Link& link : unit.links)
-      add_wrapped(lines, "    " + phrases_.reference(link.source), coverage(link.source));
+      add_wrapped(lines, {"    " + phrases_.reference(link.source), coverage(link.source), link.source, unit.id});
     return lines;
   }
 
@@ -223,12 +236,12 @@ class Printer {
     if (const auto phrase = phrases_.in_place(unit.id)) {
       const bool holds = unit.is_condition();
       add_wrapped(lines,
-                  holds ? std::format("syndrome {} if {}", name, *phrase) : name + " = " + bracketed(unit, *phrase),
-                  coverage(unit.id));
+                  {holds ? std::format("syndrome {} if {}", name, *phrase) : name + " = " + bracketed(unit, *phrase),
+                  coverage(unit.id), unit.id});
     } else if (unit.activation == Activation::linear) {
       lines = sum_block(std::format("score {}:", name), unit);
     } else {
-      add_wrapped(lines, name + " = " + formula(unit));
+      add_wrapped(lines, {name + " = " + formula(unit), "", unit.id});
     }
     return lines;
   }
@@ -244,14 +257,15 @@ class Printer {
     for (const auto& rule : list.rules) answered.insert(rule.answer);
     Paragraph lines;
     if (answered.size() < target.classes.size()) {
-      add_wrapped(lines, std::format("{} is one of {}", name, listed(target.classes, target.classes.size())));
+      add_wrapped(lines, {std::format("{} is one of {}", name, listed(target.classes, target.classes.size()))});
     }
     for (std::size_t i = 0; i < list.rules.size(); ++i) {
       const auto& [condition, answer_class] = list.rules[i];
-      add_wrapped(lines, (i == 0 ? "if " : "else if ") + phrases_.reference(condition), coverage(condition));
-      lines.push_back({"    then " + answer(answer_class, i)});
+      const UnitId output = target.outputs[answer_class];
+      add_wrapped(lines, {(i == 0 ? "if " : "else if ") + phrases_.reference(condition), coverage(condition), condition, output});
+      lines.push_back({"    then " + answer(answer_class, i), "", condition, output});
     }
-    lines.push_back({(list.rules.empty() ? "" : "otherwise ") + answer(list.otherwise, list.rules.size())});
+    lines.push_back({(list.rules.empty() ? "" : "otherwise ") + answer(list.otherwise, list.rules.size()), "", target.outputs[list.otherwise]});
     return lines;
   }
 
@@ -354,7 +368,18 @@ class Printer {
 
 std::string to_rule_text(const Model& model) {
   validate(model);
-  return Printer{model}.print();
+  return render(Printer{model}.whole());
 }
+
+std::vector<RuleLine> to_rule_lines(const Model& model) {
+  std::vector<RuleLine> lines;
+  for (Paragraph& paragraph : Printer{model}.whole()) {
+    if (!lines.empty() && !paragraph.empty()) lines.emplace_back();
+    std::ranges::move(paragraph, std::back_inserter(lines));
+  }
+  return lines;
+}
+
+std::string to_fragment_text(const Model& model) { return render(Printer{model}.definitions()); }
 
 }  // namespace limpid

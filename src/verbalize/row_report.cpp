@@ -186,7 +186,7 @@ Table to_table(const TheoriesResult& result) {
   return Table{std::move(columns)};
 }
 
-std::string to_text(const TheoriesResult& result) {
+std::string compare_theories(const TheoriesResult& result) {
   const Task task = result.vote.targets[0].task;
   Cells ranking{{"theory", "terms", "merit", "training", "unseen"}};
   for (std::size_t t = 0; t < result.theories.size(); ++t) {
@@ -224,6 +224,11 @@ std::string to_text(const TheoriesResult& result) {
   } else {
     text += '\n';
   }
+  return text;
+}
+
+std::string to_text(const TheoriesResult& result) {
+  std::string text = compare_theories(result);
   for (std::size_t t = 0; t < result.theories.size(); ++t)
     text += std::format("\n# ----- Theory {} -----\n{}", t + 1, to_rule_text(result.theories[t].model));
   return text;

@@ -105,6 +105,13 @@ class SurgeryParser {
     Mention result{home.network};
     if (const auto id = level_or_output(home)) return {home.network, {}, *id, {*id}};
     const Token& start = tokens_.peek();
+    if (tokens_.peek(1).type == Token::Type::number && tokens_.accept("unit")) {
+      const auto unit = std::ranges::find(home.network.units(), tokens_.take().value, [](const Unit& each) -> double {
+        return static_cast<std::uint32_t>(each.id);
+      });
+      if (unit == home.network.units().end()) throw start.error("the model has no unit with this identifier.");
+      return {home.network, {}, unit->id, {unit->id}};
+    }
     if (start.is_name() && std::ranges::count(home.network.units(), start.text, &Unit::name) +
                                    std::ranges::count(home.schema, start.text, &ColumnSpec::name) ==
                                0) {

@@ -97,7 +97,7 @@ Table parse_table(std::string_view text, ReadOptions options, Notes& notes) {
   for (Column& column : columns) {
     column.spec.missing_spellings = options.missing;
     if (is_ignored(column.spec.name)) {
-      column.spec.set_aside = "it is ignored on request";
+      column.spec.set_aside = ignored_on_request;
     } else if (!options.kinds.contains(column.spec.name) && !options.only) {
       column.spec.set_aside = reason_to_set_aside(column);
     }

@@ -33,23 +33,31 @@ void resume_roles(const Model& model, const Table& table, FitOptions& options, N
 }  // namespace
 
 Sets divide(const Problem& problem, const FitOptions& options, const Shares& shares) {
+  if (!problem.test.empty())
+    return shares.test > 0 ? Sets{problem.rows, problem.test} : Sets{problem.rows, {}, problem.test};
+  return divide(problem.rows, split_options(problem, options), shares);
+}
+
+Sets divide(const Rows& rows, const SplitOptions& how, const Shares& shares) {
   if (!(shares.test >= 0 && shares.confirmation >= 0 && shares.test + shares.confirmation <= 0.9))
     throw Error{"the test and confirmation rows together can be at most 90% of all."};
-  const SplitOptions how = split_options(problem, options);
-  Split outer = hold_out(problem.rows, shares.confirmation, how);
+  Split outer = hold_out(rows, shares.confirmation, how);
   Split inner = hold_out(outer.training, shares.test / (1 - shares.confirmation), how);
   if (inner.training.size() < 2)
     throw Error{"that leaves {} to train on. Hold out less.", counted(inner.training.size(), "row")};
   return {std::move(inner.training), std::move(inner.held_out), std::move(outer.held_out)};
 }
 
-Sets recorded_sets(const Problem& problem, const Model& model) {
-  const std::vector<bool> trained = find_trained(model.seen, *problem.table);
-  const std::vector<bool> seen = find_seen(model.seen, *problem.table);
+Sets sets_by_record(const Model& model, const Table& table, const Rows& rows) {
+  const std::vector<bool> trained = find_trained(model.seen, table);
+  const std::vector<bool> seen = find_seen(model.seen, table);
   Sets sets;
-  for (const Row row : problem.rows)
-    (trained[row] ? sets.training : seen[row] ? sets.test : sets.confirmation).push_back(row);
+  for (const Row row : rows) (trained[row] ? sets.training : seen[row] ? sets.test : sets.confirmation).push_back(row);
   return sets;
+}
+
+Sets recorded_sets(const Problem& problem, const Model& model) {
+  return problem.test.empty() ? sets_by_record(model, *problem.table, problem.rows) : Sets{problem.rows, problem.test};
 }
 
 SetScores score_sets(const Model& model, const Problem& problem, const Sets& sets, const Standard& standard) {

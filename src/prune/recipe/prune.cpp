@@ -239,8 +239,7 @@ PruneResult prune(Model model, const Table& table, FitOptions options, const Rec
         "decide`.");
   const Sets sets = choose_sets(model, problem, options, recipe, how.shares, result.notes);
   prepare(model, problem, sets.training, recipe);
-  const Rows trained = recorded_sets(problem, model).training;
-  if (!sets.test.empty() && std::ranges::binary_search(trained, sets.test[0]))
+  if (!sets.test.empty() && find_trained(model.seen, *problem.table)[sets.test[0]])
     Tuner{model, problem, sets.training}.retrain(model, 10);
   const Verdict reference = judge(problem, model, sets.test);
 

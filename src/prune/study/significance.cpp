@@ -3,6 +3,7 @@
 #include "budget.hpp"
 #include "choose.hpp"
 #include "design/sets.hpp"
+#include "validation.hpp"
 #include "limpid/core/predict.hpp"
 #include "limpid/core/surgery.hpp"
 #include "limpid/data/text.hpp"
@@ -79,12 +80,27 @@ class Student {
 
 }  // namespace
 
+std::vector<Estimate> estimate(const Model& model, const Table& table, const Rows& training, const Rows& unseen) {
+  FitOptions options;
+  Notes unsaid;
+  const Problem problem = pose_for(model, table, options, unsaid);
+  const auto usable = [&](const Rows& rows) {
+    Rows common;
+    std::ranges::set_intersection(rows, problem.rows, std::back_inserter(common));
+    return common;
+  };
+  const Split split{usable(training), usable(unseen)};
+  const HeldOut fold{&model, split.held_out, split.training};
+  return split.held_out.empty() ? std::vector<Estimate>{} : estimates_on(problem, {&fold, 1});
+}
+
 StudyResult study(const Model& model, const Table& table, FitOptions options, const Work& work) {
   const std::vector<std::string> inputs = model.inputs();
   if (inputs.empty()) throw Error{"the rules read no column, so there is nothing to study."};
   StudyResult result;
   const Problem problem = pose_for(model, table, options, result.notes);
   Sets sets = recorded_sets(problem, model);
+  if (!problem.test.empty() && !find_trained(model.seen, table)[problem.test[0]]) sets.confirmation = problem.test;
   if (sets.training.size() < 2 && !model.seen.empty()) result.notes.emplace_back(other_table_note);
   if (sets.training.size() < 2 && problem.rows.size() >= 2 * least_unseen_rows) {
     sets = divide(problem, options, {0, 0.5});

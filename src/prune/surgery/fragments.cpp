@@ -34,16 +34,6 @@ void adopt_columns(Model& model, const Schema& columns) {
   }
 }
 
-std::string free_name(const Model& model, const std::string& wanted) {
-  std::string name = wanted;
-  for (int number = 2; std::ranges::count(model.network.units(), name, &Unit::name) +
-                           std::ranges::count(model.schema, name, &ColumnSpec::name) >
-                       0;
-       ++number)
-    name = std::format("{}_{}", wanted, number);
-  return name;
-}
-
 void give_freedom(Network& network, UnitId root, Freedom freedom) {
   for (const UnitId id : feeding_order(network, {&root, 1})) {
     if (network[id].is_leaf()) continue;
@@ -53,6 +43,16 @@ void give_freedom(Network& network, UnitId root, Freedom freedom) {
 }
 
 }  // namespace
+
+std::string free_name(const Model& model, const std::string& wanted) {
+  std::string name = wanted;
+  for (int number = 2; std::ranges::count(model.network.units(), name, &Unit::name) +
+                           std::ranges::count(model.schema, name, &ColumnSpec::name) >
+                       0;
+       ++number)
+    name = std::format("{}_{}", wanted, number);
+  return name;
+}
 
 void Surgeon::rename(UnitId id, const std::string& name) {
   if (is_output(model_, id) || model_.network[id].reads_number())
@@ -80,7 +80,7 @@ void Surgeon::with_units(Network extended, const Schema& columns, const std::fun
   }
 }
 
-UnitId Surgeon::graft(const Model& from, UnitId root, const std::string& name, Freedom freedom) {
+UnitId Surgeon::graft(const Model& from, UnitId root, const std::string& name, std::optional<Freedom> freedom) {
   UnitId copied{};
   edit([&](Model& copy) {
     Model fragment = from;
@@ -104,7 +104,7 @@ UnitId Surgeon::graft(const Model& from, UnitId root, const std::string& name, F
     }
     for (const std::string& column : columns) adopt_columns(copy, {from.column(column)});
 
-    give_freedom(fragment.network, root, freedom);
+    if (freedom) give_freedom(fragment.network, root, *freedom);
     if (name.empty() || fragment.network[root].reads_number())
       throw Error{"a fragment needs a name, and cannot be a bare column."};
     if (free_name(copy, name) != name)

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "limpid/core/model.hpp"
+#include "limpid/core/predict.hpp"
 #include "limpid/core/predict.hpp"
 
 namespace limpid {
@@ -45,6 +45,10 @@ struct Metrics {
 
 /// Metrics for each target. Throws Error if the table lacks a target or an input.
 [[nodiscard]] std::vector<Metrics> measure(const Model& model, const Table& table, std::span<const Row> rows);
+
+/// The same for one target, given its `truth_column` and its answers for these rows.
+[[nodiscard]] Metrics measure(const Target& target, const Column& truth, std::span<const Row> rows,
+                              const Answers& answers);
 
 /// The target's column. Its classes are numbered as the target's, and any others follow them.
 /// Throws Error if it is absent, or holds categories where a number is predicted.

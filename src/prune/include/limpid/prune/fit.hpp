@@ -11,6 +11,7 @@
 #include "limpid/data/table.hpp"
 #include "limpid/data/work.hpp"
 #include "limpid/prune/decide.hpp"
+#include "limpid/prune/sets.hpp"
 
 namespace limpid {
 
@@ -70,12 +71,17 @@ struct FitOptions {
 
   Decision decision;
   std::optional<Levels> levels;
+  Reserved reserved;
+  /// Whether `fit` also returns the rules of the sizes that it did not choose.
+  bool keeps_sizes = false;
 };
 
 struct FitResult {
   /// Its measurements hold the whole path of score against size.
   Model model;
   Notes notes;
+  /// If asked for: a model for each size on that path that differs from the one before, with its own estimate.
+  std::vector<Model> sizes;
 };
 
 /// Trains, contrasts, hardens, regrows and rounds a network, and chooses its size by cross-validation.

@@ -3,7 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "limpid/data/table.hpp"
+#include "limpid/core/model.hpp"
+#include "limpid/data/split.hpp"
 
 namespace limpid {
 
@@ -20,6 +21,22 @@ struct Sets {
   Rows training;
   Rows test;
   Rows confirmation;
+};
+
+/// Throws Error if the shares leave too few rows to train on.
+[[nodiscard]] Sets divide(const Rows& rows, const SplitOptions& how, const Shares& shares);
+
+/// The rows that the model was trained on, those that only steered it, and those that it has not seen.
+[[nodiscard]] Sets sets_by_record(const Model& model, const Table& table, const Rows& rows);
+
+/// Rows whose part was settled beforehand, so that many models can be compared on them. Each list ascends.
+struct Reserved {
+  /// No model is trained on these. They replace the rows that a method would hold out by `Shares`.
+  Rows test;
+  /// Nothing looks at these.
+  Rows sealed;
+  /// Hard rows, which leave training but are still scored when their fold is held out.
+  Rows excluded;
 };
 
 struct SetScore {

@@ -33,6 +33,11 @@ struct StudyResult {
   Notes notes;
 };
 
+/// Each target's score on the unseen rows, beside that of a constant answer from the training rows. Both lists ascend.
+/// Empty if no unseen row has a value for a target.
+[[nodiscard]] std::vector<Estimate> estimate(const Model& model, const Table& table, const Rows& training,
+                                             const Rows& unseen);
+
 /// Of the options, only the seed and those about rows apply, which are by default the model's own.
 /// Throws Error on bad input.
 [[nodiscard]] StudyResult study(const Model& model, const Table& table, FitOptions options, const Work& work = {});

@@ -55,7 +55,8 @@ class Surgeon {
 
   /// Copies a unit of another model with all that feeds it, so that it gives just what it did there. Names inside it
   /// that are taken get a number. The rows that the other model has seen count as seen.
-  UnitId graft(const Model& from, UnitId root, const std::string& name, Freedom freedom);
+  /// Without a freedom, its links keep their flags.
+  UnitId graft(const Model& from, UnitId root, const std::string& name, std::optional<Freedom> freedom);
 
   /// Makes the model one that answers with this unit alone: yes or no for a condition, and else a number.
   void extract(UnitId id, const std::string& name);
@@ -66,6 +67,9 @@ class Surgeon {
   Model model_;
   const Table* table_;
 };
+
+/// The wanted name, with a number after it if a unit or a column has it.
+[[nodiscard]] std::string free_name(const Model& model, const std::string& wanted);
 
 /// Adds a unit that gives a target's answer, so that a whole model can be grafted: its number, or a condition that
 /// holds where the answer is this class. Throws Error for a number that grows by factors.

@@ -18,6 +18,9 @@ namespace limpid {
 /// A column `units`, and then the errors.
 [[nodiscard]] Table sweep_table(const DesignResult& result);
 
+/// The size and scores after each pass.
+[[nodiscard]] std::string describe_passes(const PruneResult& result, const Recipe& recipe);
+
 /// These two are rule text, with what happened in comments above it.
 [[nodiscard]] std::string to_text(const PruneResult& result, const Recipe& recipe);
 [[nodiscard]] std::string to_text(const RegimesResult& result);

@@ -14,7 +14,9 @@ namespace limpid {
 /// The steps, the excluded rows, any cluster, and the rules for the rows that are kept.
 [[nodiscard]] std::string to_text(const ExclusionResult& result);
 
-/// The ranking, what recurs, the vote, the most disputed rows, and each theory's rules.
+/// The ranking, what recurs, the vote and the most disputed rows.
+[[nodiscard]] std::string compare_theories(const TheoriesResult& result);
+/// The same, and then each theory's rules.
 [[nodiscard]] std::string to_text(const TheoriesResult& result);
 
 /// Every disputed row.

@@ -12,6 +12,9 @@
 
 namespace limpid {
 
+/// Why an ignored column is set aside.
+inline constexpr std::string_view ignored_on_request = "it is ignored on request";
+
 struct ReadOptions {
   /// Empty means UTF-8. A byte-order mark overrides it.
   std::string encoding;
@@ -34,6 +37,8 @@ struct ReadOptions {
 
   /// If given, the other columns are not read, so nothing in them can be an error.
   std::optional<std::vector<std::string>> only;
+
+  bool operator==(const ReadOptions&) const = default;
 };
 
 /// Reads a CSV file, finding its delimiter, its header row and the kind of each column.
