@@ -128,8 +128,8 @@ class Commands {
     edit.prefix_command()->parse_complete_callback([this, &edit] { request_.editor_arguments = edit.remaining(); });
 
     CLI::App& replay = add("replay", run_replay, "Run the history of an editor's project again",
-                           "  limpid replay examples/penguins.limpid-project --list\n"
-                           "  limpid replay examples/penguins.limpid-project -o joined.limpid");
+                           "  limpid replay examples/churn.limpid-project --list\n"
+                           "  limpid replay examples/churn.limpid-project -o joined.limpid");
     replay.add_option("PROJECT", request_.project, "A project that the editor has saved")->type_name("")->required();
     CLI::Option* list = replay.add_flag("--list", request_.lists, "Only list the steps");
     for (CLI::Option* option :

@@ -58,7 +58,8 @@ void run_predict(const Request& request) {
 
 void run_rules(const Request& request) {
   check_outputs(request, {request.output});
-  constexpr std::array<std::string (*)(const Model&), 4> writers{to_rule_text, path_text, to_dot, [](const Model& model) { return to_svg(model); }};
+  constexpr std::array<std::string (*)(const Model&), 4> writers{to_rule_text, path_text, to_dot,
+                                                                 [](const Model& model) { return to_svg(model); }};
   deliver(request, writers.at(static_cast<std::size_t>(request.format))(load_at_level(request)));
 }
 

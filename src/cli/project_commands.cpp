@@ -27,7 +27,8 @@ std::string history_text(const Project& project) {
 
 void run_edit(const Request& request) {
   std::vector<std::string> arguments = request.editor_arguments;
-  arguments.insert(arguments.begin(), std::filesystem::read_symlink("/proc/self/exe").replace_filename("limpid-editor"));
+  arguments.insert(arguments.begin(),
+                   std::filesystem::read_symlink("/proc/self/exe").replace_filename("limpid-editor"));
   std::vector<char*> pointers;
   for (std::string& argument : arguments) pointers.push_back(argument.data());
   pointers.push_back(nullptr);

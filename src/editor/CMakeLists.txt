@@ -2,17 +2,18 @@ find_package(CLI11 REQUIRED)
 find_package(imgui REQUIRED CONFIG)
 find_package(implot REQUIRED CONFIG)
 find_package(PNG REQUIRED)
-find_library(GL_LIBRARY GL REQUIRED)
+# ImGui keeps pointers into this library even after it has closed it, so being linked must keep it loaded.
+find_library(OPENGL_LIBRARY OpenGL REQUIRED)
 find_path(LIMPID_FONTS Ubuntu-R.ttf PATH_SUFFIXES fonts REQUIRED)
 
 limpid_folder(views
   SOURCES
     actions.cpp canvas.cpp canvas_painter.cpp desk.cpp dialogs.cpp editor.cpp file_actions.cpp file_dialog.cpp forms.cpp
-    inspector.cpp learning_dialogs.cpp plots.cpp rules_panel.cpp scores_panel.cpp sidebar.cpp start_screen.cpp
+    inspector.cpp learning_dialogs.cpp plots.cpp rule_pieces.cpp rules_panel.cpp scores_panel.cpp sidebar.cpp start_screen.cpp
     table_screen.cpp theme.cpp widgets.cpp window.cpp workspace.cpp
     tabs/curves.cpp tabs/method.cpp tabs/project.cpp tabs/rows.cpp tabs/study.cpp
   PUBLIC limpid::workbench imgui::imgui
-  PRIVATE implot::implot glfw PNG::PNG ${GL_LIBRARY})
+  PRIVATE implot::implot glfw PNG::PNG ${OPENGL_LIBRARY})
 target_compile_definitions(limpid_views
   PRIVATE LIMPID_FONTS="${LIMPID_FONTS}" LIMPID_EXAMPLES="${PROJECT_SOURCE_DIR}/examples" IMGUI_DEFINE_MATH_OPERATORS)
 

@@ -88,94 +88,117 @@ void enlarge(Desk& desk, double by) {
 }
 
 void add_file_actions(std::vector<Action>& all) {
-  all.insert(all.end(), {
-    {"File", "Open…", ctrl | ImGuiKey_O, "A table, a model, rule text or a project.", always, choose_and_open},
-    {"File", "Table settings…", 0, "The columns, the target and the rows that are held out.",
-     [](const Desk& desk) { return desk.state().data != nullptr; }, [](Desk& desk) { desk.setup = desk.state().data->setup; }},
-    {"File"},
-    {"File", "Save", ctrl | ImGuiKey_S, "The project, with all its models and its history.", has_project, [](Desk& desk) { save(desk); }},
-    {"File", "Save as…", ctrl_shift | ImGuiKey_S, "", has_project, [](Desk& desk) { save_as(desk); }},
-    {"File"},
-    {"File", "Export rules…", ctrl | ImGuiKey_E, "As text that `limpid compile` reads.", has_model, export_rules},
-    {"File", "Export model…", 0, "For `limpid predict` and the other commands.", has_model, export_model},
-    {"File", "Export network…", 0, "As it lies on the canvas: SVG or PNG, by the name's ending. DOT too.", has_model, export_network},
-    {"File", "Export window…", 0, "As a PNG picture.", always, export_window},
-    {"File"},
-    {"File", "Predict a table…", 0, "Write the model's answers for any table as CSV.", has_model, predict_table},
-    {"File", "Evaluate on a table…", 0, "Compare its answers with the truth in another table.", has_model, evaluate_table},
-    {"File"},
-    {"File", "Close project", ctrl | ImGuiKey_W, "", has_project, close_project},
-    {"File", "Quit", ctrl | ImGuiKey_Q, "", always, quit}});
+  all.insert(
+      all.end(),
+      {{"File", "Open…", ctrl | ImGuiKey_O, "A table, a model, rule text or a project.", always, choose_and_open},
+       {"File", "Table settings…", 0, "The columns, the target and the rows that are held out.",
+        [](const Desk& desk) { return desk.state().data != nullptr; },
+        [](Desk& desk) { desk.setup = desk.state().data->setup; }},
+       {"File"},
+       {"File", "Save", ctrl | ImGuiKey_S, "The project, with all its models and its history.", has_project,
+        [](Desk& desk) { save(desk); }},
+       {"File", "Save as…", ctrl_shift | ImGuiKey_S, "", has_project, [](Desk& desk) { save_as(desk); }},
+       {"File"},
+       {"File", "Export rules…", ctrl | ImGuiKey_E, "As text that `limpid compile` reads.", has_model, export_rules},
+       {"File", "Export model…", 0, "For `limpid predict` and the other commands.", has_model, export_model},
+       {"File", "Export network…", 0, "As it lies on the canvas: SVG or PNG, by the name's ending. DOT too.", has_model,
+        export_network},
+       {"File", "Export window…", 0, "As a PNG picture.", always, export_window},
+       {"File"},
+       {"File", "Predict a table…", 0, "Write the model's answers for any table as CSV.", has_model, predict_table},
+       {"File", "Evaluate on a table…", 0, "Compare its answers with the truth in another table.", has_model,
+        evaluate_table},
+       {"File"},
+       {"File", "Close project", ctrl | ImGuiKey_W, "", has_project, close_project},
+       {"File", "Quit", ctrl | ImGuiKey_Q, "", always, quit}});
 }
 
 void add_editing_actions(std::vector<Action>& all) {
-  all.insert(all.end(), {
-    {"Edit", "Undo", ctrl | ImGuiKey_Z, "Also cancels work that is under way.",
-     [](const Desk& desk) { return !desk.setup && (desk.session.project().done > 0 || !desk.session.activity().empty()); },
-     [](Desk& desk) { desk.session.undo(); }},
-    {"Edit", "Redo", ctrl | ImGuiKey_Y, "",
-     [](const Desk& desk) { return !desk.setup && desk.session.project().done < desk.session.project().steps.size(); },
-     [](Desk& desk) { desk.session.redo(); }},
-    {"Edit"},
-    {"Edit", "Select all", ctrl | ImGuiKey_A, "", has_model, select_all},
-    {"Edit", "Search", ctrl | ImGuiKey_F, "", has_model, [](Desk& desk) { desk.wanted = "Search"; }},
-    {"Edit", "Edit the rule text", ctrl | ImGuiKey_T, "The network follows as you type.", has_model,
-     [](Desk& desk) {
-       if (desk.draft) throw Error{"other rule text is being edited. Apply or discard it first."};
-       desk.draft = {desk.pane().sheet->id, to_rule_text(*desk.pane().sheet->model)};
-       desk.wanted = "Rule text";
-     }},
-    {"Part", "Cut", ctrl | ImGuiKey_X, "Take it out, with all that feeds it, to paste elsewhere.", has_units, cut_out},
-    {"Part", "Copy", ctrl | ImGuiKey_C, "With all that feeds it. Other programs get it as rule text.", has_units, copy},
-    {"Part", "Paste", ctrl | ImGuiKey_V, "A part that was copied, or rule text from anywhere.", has_model, paste_clipboard},
-    {"Part", "Remove…", ImGuiKey_Delete, "Shows what would go first.", has_part, propose_cut},
-    {"Part"},
-    {"Part", "Rename", ImGuiKey_F2, "", has_one, [](Desk& desk) { desk.wanted = "Name"; }},
-    {"Part", "Join…", ctrl | ImGuiKey_J, "Add a unit that the selected ones feed.", has_several, open_join_dialog},
-    {"Part", "Merge…", ctrl | ImGuiKey_M, "Let one of two units stand in for the other. Again for the other way round.", has_two, propose_merge},
-    {"Part", "Add a condition…", 0, "", has_model, open_condition_dialog},
-    {"Part"},
-    {"Part", "Freeze", 0, "Training and pruning leave it, and all that feeds it, as it is.", has_units, make<Freedom::frozen>},
-    {"Part", "Make trainable", 0, "Its weights may be retrained, but its links stay.", has_units, make<Freedom::trainable>},
-    {"Part", "Make prunable", 0, "It may be retrained and pruned.", has_units, make<Freedom::prunable>},
-    {"Part"},
-    {"Part", "Put on the shelf", 0, "Keep a copy with the project.", has_units, [](Desk& desk) { desk.session.run(Shelve{copy_selection(desk)}); }},
-    {"Part", "Extract as a model", 0, "A new model that answers with this unit alone.", has_one,
-     [](Desk& desk) { desk.session.run(extract(*desk.pane().sheet, *desk.pane().selection.units.begin())); }}});
+  all.insert(
+      all.end(),
+      {{"Edit", "Undo", ctrl | ImGuiKey_Z, "Also cancels work that is under way.",
+        [](const Desk& desk) {
+          return !desk.setup && (desk.session.project().done > 0 || !desk.session.activity().empty());
+        },
+        [](Desk& desk) { desk.session.undo(); }},
+       {"Edit", "Redo", ctrl | ImGuiKey_Y, "",
+        [](const Desk& desk) {
+          return !desk.setup && desk.session.project().done < desk.session.project().steps.size();
+        },
+        [](Desk& desk) { desk.session.redo(); }},
+       {"Edit"},
+       {"Edit", "Select all", ctrl | ImGuiKey_A, "", has_model, select_all},
+       {"Edit", "Search", ctrl | ImGuiKey_F, "", has_model, [](Desk& desk) { desk.wanted = "Search"; }},
+       {"Edit", "Edit the rule text", ctrl | ImGuiKey_T, "The network follows as you type.", has_model,
+        [](Desk& desk) {
+          if (desk.draft) throw Error{"other rule text is being edited. Apply or discard it first."};
+          desk.draft = {desk.pane().sheet->id, to_rule_text(*desk.pane().sheet->model)};
+          desk.wanted = "Rule text";
+        }},
+       {"Part", "Cut", ctrl | ImGuiKey_X, "Take it out, with all that feeds it, to paste elsewhere.", has_units,
+        cut_out},
+       {"Part", "Copy", ctrl | ImGuiKey_C, "With all that feeds it. Other programs get it as rule text.", has_units,
+        copy},
+       {"Part", "Paste", ctrl | ImGuiKey_V, "A part that was copied, or rule text from anywhere.", has_model,
+        paste_clipboard},
+       {"Part", "Remove…", ImGuiKey_Delete, "Shows what would go first.", has_part, propose_cut},
+       {"Part"},
+       {"Part", "Rename", ImGuiKey_F2, "", has_one, [](Desk& desk) { desk.wanted = "Name"; }},
+       {"Part", "Join…", ctrl | ImGuiKey_J, "Add a unit that the selected ones feed.", has_several, open_join_dialog},
+       {"Part", "Merge…", ctrl | ImGuiKey_M,
+        "Let one of two units stand in for the other. Again for the other way round.", has_two, propose_merge},
+       {"Part", "Add a condition…", 0, "", has_model, open_condition_dialog},
+       {"Part"},
+       {"Part", "Freeze", 0, "Training and pruning leave it, and all that feeds it, as it is.", has_units,
+        make<Freedom::frozen>},
+       {"Part", "Make trainable", 0, "Its weights may be retrained, but its links stay.", has_units,
+        make<Freedom::trainable>},
+       {"Part", "Make prunable", 0, "It may be retrained and pruned.", has_units, make<Freedom::prunable>},
+       {"Part"},
+       {"Part", "Put on the shelf", 0, "Keep a copy with the project.", has_units,
+        [](Desk& desk) { desk.session.run(Shelve{copy_selection(desk)}); }},
+       {"Part", "Extract as a model", 0, "A new model that answers with this unit alone.", has_one,
+        [](Desk& desk) { desk.session.run(extract(*desk.pane().sheet, *desk.pane().selection.units.begin())); }}});
 }
 
 void add_model_actions(std::vector<Action>& all) {
-  all.insert(all.end(), {
-    {"Model", "Find rules…", 0, "Train a network, and prune it into short rules.", can_learn, open_rules_dialog},
-    {"Model", "Theories…", 0, "Find several different short rules for the table.", can_learn, open_theories_dialog},
-    {"Model", "Regimes…", 0, "Find where the dependence changes form, and fit rules on each side.", can_learn, open_regimes_dialog},
-    {"Model", "Train a network…", 0, "Design and train a dense network, to prune by hand or by a recipe.", can_learn, open_training_dialog},
-    {"Model", "New network", ctrl | ImGuiKey_N, "An empty model with the same target, to paste parts into.", has_model,
-     [](Desk& desk) { desk.session.run(new_network(*desk.pane().sheet)); }},
-    {"Model", "Duplicate", ctrl | ImGuiKey_D, "", has_model,
-     [](Desk& desk) { desk.session.run(Branch{desk.pane().sheet->id, desk.pane().sheet->name}); }},
-    {"Model"},
-    {"Model", "Retrain", ctrl | ImGuiKey_R, "Fit the weights that are not frozen to the training rows.", can_train,
-     [](Desk& desk) { desk.session.run(Prune{desk.pane().sheet->id, "retrain"}); }},
-    {"Model", "Prune", ctrl | ImGuiKey_P, "Remove the inputs, units and links that the test rows can do without.", can_train,
-     [](Desk& desk) { desk.session.run(Prune{desk.pane().sheet->id}); }},
-    {"Model", "Decide…", 0, "Set the cut-off by costs or a recall, or leave doubtful rows undecided.", can_train, open_decision_dialog},
-    {"Model"},
-    {"Model", "Rename model…", 0, "", has_model, open_naming_dialog},
-    {"Model", "Close model", 0, "Undo brings it back.", has_model, [](Desk& desk) { desk.session.run(CloseSheet{desk.pane().sheet->id}); }},
-    {"View", "Side by side", ctrl | ImGuiKey_B, "Show two models, to drag or paste parts between them.", has_model,
-     [](Desk& desk) { desk.is_split = !desk.is_split; }},
-    {"View", "Fit the network", ImGuiKey_F, "", has_model, [](Desk& desk) { desk.pane().follows = desk.pane().needs_fit = true; }},
-    {"View"},
-    {"View", "Light or dark", 0, "", always,
-     [](Desk& desk) {
-       desk.home.preferences.is_dark = !desk.home.preferences.is_dark;
-       desk.home.save_preferences();
-     }},
-    {"View", "Larger", ctrl | ImGuiKey_Equal, "", always, [](Desk& desk) { enlarge(desk, 0.125); }},
-    {"View", "Smaller", ctrl | ImGuiKey_Minus, "", always, [](Desk& desk) { enlarge(desk, -0.125); }},
-    {"View"},
-    {"View", "How to use the canvas", ImGuiKey_F1, "", always, open_help_dialog}});
+  all.insert(
+      all.end(),
+      {{"Model", "Find rules…", 0, "Train a network, and prune it into short rules.", can_learn, open_rules_dialog},
+       {"Model", "Theories…", 0, "Find several different short rules for the table.", can_learn, open_theories_dialog},
+       {"Model", "Regimes…", 0, "Find where the dependence changes form, and fit rules on each side.", can_learn,
+        open_regimes_dialog},
+       {"Model", "Train a network…", 0, "Design and train a dense network, to prune by hand or by a recipe.", can_learn,
+        open_training_dialog},
+       {"Model", "New network", ctrl | ImGuiKey_N, "An empty model with the same target, to paste parts into.",
+        has_model, [](Desk& desk) { desk.session.run(new_network(*desk.pane().sheet)); }},
+       {"Model", "Duplicate", ctrl | ImGuiKey_D, "", has_model,
+        [](Desk& desk) { desk.session.run(Branch{desk.pane().sheet->id, desk.pane().sheet->name}); }},
+       {"Model"},
+       {"Model", "Retrain", ctrl | ImGuiKey_R, "Fit the weights that are not frozen to the training rows.", can_train,
+        [](Desk& desk) { desk.session.run(Prune{desk.pane().sheet->id, "retrain"}); }},
+       {"Model", "Prune", ctrl | ImGuiKey_P, "Remove the inputs, units and links that the test rows can do without.",
+        can_train, [](Desk& desk) { desk.session.run(Prune{desk.pane().sheet->id}); }},
+       {"Model", "Decide…", 0, "Set the cut-off by costs or a recall, or leave doubtful rows undecided.", can_train,
+        open_decision_dialog},
+       {"Model"},
+       {"Model", "Rename model…", 0, "", has_model, open_naming_dialog},
+       {"Model", "Close model", 0, "Undo brings it back.", has_model,
+        [](Desk& desk) { desk.session.run(CloseSheet{desk.pane().sheet->id}); }},
+       {"View", "Side by side", ctrl | ImGuiKey_B, "Show two models, to drag or paste parts between them.", has_model,
+        [](Desk& desk) { desk.is_split = !desk.is_split; }},
+       {"View", "Fit the network", ImGuiKey_F, "", has_model,
+        [](Desk& desk) { desk.pane().follows = desk.pane().needs_fit = true; }},
+       {"View"},
+       {"View", "Light or dark", 0, "", always,
+        [](Desk& desk) {
+          desk.home.preferences.is_dark = !desk.home.preferences.is_dark;
+          desk.home.save_preferences();
+        }},
+       {"View", "Larger", ctrl | ImGuiKey_Equal, "", always, [](Desk& desk) { enlarge(desk, 0.125); }},
+       {"View", "Smaller", ctrl | ImGuiKey_Minus, "", always, [](Desk& desk) { enlarge(desk, -0.125); }},
+       {"View"},
+       {"View", "How to use the canvas", ImGuiKey_F1, "", always, open_help_dialog}});
 }
 
 const std::vector<Action>& actions() {
@@ -228,7 +251,8 @@ void draw_menu_items(Desk& desk, std::string_view menu) {
       ImGui::Separator();
       continue;
     }
-    if (ImGui::MenuItem(std::string{action.label}.c_str(), keys_of(action).c_str(), false, action.is_enabled(desk))) perform(desk, action);
+    if (ImGui::MenuItem(std::string{action.label}.c_str(), keys_of(action).c_str(), false, action.is_enabled(desk)))
+      perform(desk, action);
     landmark(std::format("{}/{}", menu, action.label));
     tip(action.help);
   }
@@ -237,7 +261,8 @@ void draw_menu_items(Desk& desk, std::string_view menu) {
 void action_button(Desk& desk, std::string_view label, const std::string& words) {
   const Action& action = *std::ranges::find(actions(), label, &Action::label);
   const std::string keys = keys_of(action);
-  const std::string help = keys.empty() || action.help.empty() ? std::string{action.help} + keys : std::format("{} ({})", action.help, keys);
+  const std::string help =
+      keys.empty() || action.help.empty() ? std::string{action.help} + keys : std::format("{} ({})", action.help, keys);
   if (button(words.empty() ? std::string{label} : words, help, action.is_enabled(desk))) perform(desk, action);
 }
 
@@ -248,8 +273,9 @@ void draw_menu_bar(Desk& desk) {
     ImGui::PopStyleColor();
     const ImVec2 below{ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y};
     // With one menu open, the pointer opens its neighbours.
-    const bool is_passed = ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup) && !ImGui::IsPopupOpen(menu) &&
-                           ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId) && !desk.dialog;
+    const bool is_passed = ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup) &&
+                           !ImGui::IsPopupOpen(menu) && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId) &&
+                           !desk.dialog;
     if (is_pressed || is_passed) ImGui::OpenPopup(menu);
     ImGui::SetNextWindowPos(below);
     if (ImGui::BeginPopup(menu)) {
@@ -259,7 +285,10 @@ void draw_menu_bar(Desk& desk) {
     ImGui::SameLine(0, 0);
   }
   if (desk.setup || !has_project(desk)) return ImGui::NewLine();
-  for (const auto& group : {std::vector{"Undo", "Redo"}, {"Find rules…", "Theories…", "New network"}, {"Retrain", "Prune"}, {"Side by side"}}) {
+  for (const auto& group : {std::vector{"Undo", "Redo"},
+                            {"Find rules…", "Theories…", "New network"},
+                            {"Retrain", "Prune"},
+                            {"Side by side"}}) {
     for (const char* label : group) {
       ImGui::SameLine(0, label == group[0] ? em(1.4F) : em(0.25F));
       action_button(desk, label);

@@ -34,7 +34,7 @@ void zoom_about(Pane& pane, ImVec2 from_middle, double factor) {
 
 void note_in_corner(const Scene::Box& view, const std::string& words) {
   const std::string shown = fitted(words, view.high.x - view.low.x - em(0.6F));
-  const ImVec2 start{view.low.x + em(0.3F), view.high.y - em(1.1F)};
+  const ImVec2 start{view.high.x - em(0.3F) - width_of(shown), view.low.y + em(0.2F)};
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(start, start + ImGui::CalcTextSize(shown.c_str()), faded(palette().panel, 0.85F));
   list.AddText(start, palette().faint, shown.c_str());
@@ -52,7 +52,8 @@ void Canvas::draw_header(Desk& desk, Pane& pane) const {
   const std::string size = counted(pane.portrait.terms, "term");
   {
     const InFace bold{Face::bold};
-    caption(fitted(pane.sheet->name, width - tools - em(4.5F)), desk.is_split && desk.active == index_ ? palette().accent : palette().text);
+    caption(fitted(pane.sheet->name, width - tools - em(4.5F)),
+            desk.is_split && desk.active == index_ ? palette().accent : palette().text);
   }
   caption(fitted(size, start + width - tools - ImGui::GetCursorPosX()));
   ImGui::SetCursorPosX(start + width - tools);
@@ -121,12 +122,15 @@ void Canvas::drag(Desk& desk, Pane& pane, const Scene& scene, const Scene::Box& 
     list.AddRectFilled(ImMin(start, io.MousePos), ImMax(start, io.MousePos), faded(palette().accent, 0.12F));
     list.AddRect(ImMin(start, io.MousePos), ImMax(start, io.MousePos), palette().accent);
   } else if (drag_ == Drag::link) {
-    list.AddLine(start, node_ ? scene.box(*node_).low / 2 + ImVec2{scene.box(*node_).low.x, scene.box(*node_).high.y} / 2 : io.MousePos,
-                 palette().accent, em(0.15F));
+    list.AddLine(
+        start,
+        node_ ? scene.box(*node_).low / 2 + ImVec2{scene.box(*node_).low.x, scene.box(*node_).high.y} / 2 : io.MousePos,
+        palette().accent, em(0.15F));
   } else if (drag_ == Drag::units) {
     // Outside the canvas the units go back, and a copy of them is carried instead.
     const bool is_inside = view.meets({io.MousePos, io.MousePos});
-    const Point goal = is_inside ? Point{(io.MousePos.x - start.x) / pixels, (io.MousePos.y - start.y) / pixels} : Point{};
+    const Point goal =
+        is_inside ? Point{(io.MousePos.x - start.x) / pixels, (io.MousePos.y - start.y) / pixels} : Point{};
     move_selection(desk, pane, {goal.x - moved_.x, goal.y - moved_.y});
     moved_ = goal;
     if (is_inside) {
@@ -149,7 +153,8 @@ void Canvas::release(Desk& desk, Pane& pane, const Scene& scene, const Scene::Bo
   };
   if (!pane.is_editable()) return;
   if (ImGui::IsMouseReleased(ImGuiMouseButton_Right) && !has_moved(ImGuiMouseButton_Right)) {
-    if (node_ && !pane.selection.units.contains(diagram.nodes[*node_].id)) desk.select({.units = {diagram.nodes[*node_].id}});
+    if (node_ && !pane.selection.units.contains(diagram.nodes[*node_].id))
+      desk.select({.units = {diagram.nodes[*node_].id}});
     if (edge_) select_link(*edge_);
     ImGui::OpenPopup("context");
   } else if (drag == Drag::box && is_click && edge_) {
@@ -186,32 +191,37 @@ void Canvas::describe(const Pane& pane) const {
   const Diagram& diagram = pane.portrait.diagram;
   if (const auto edge = edge_) {
     const Diagram::Edge& shown = diagram.edges[*edge];
-    const auto first_line = [&](std::size_t node) { return diagram.nodes[node].label.substr(0, diagram.nodes[node].label.find('\n')); };
-    tip(std::format("{}  →  {}\n{}", first_line(shown.from), first_line(shown.to), shown.label.empty() ? "counts once" : shown.label));
+    const auto first_line = [&](std::size_t node) {
+      return diagram.nodes[node].label.substr(0, diagram.nodes[node].label.find('\n'));
+    };
+    tip(std::format("{}  →  {}\n{}", first_line(shown.from), first_line(shown.to),
+                    shown.label.empty() ? "counts once" : shown.label));
   } else if (const auto node = node_) {
-    const std::string remarks = std::string{pane.portrait.is_used[*node] ? "" : "\nNo answer uses it. Drag its dot to a unit."} +
-                                (pane.portrait.is_frozen[*node] ? "\nFrozen: training leaves it as it is." : "");
+    const std::string remarks =
+        std::string{pane.portrait.is_used[*node] ? "" : "\nNo answer uses it. Drag its dot to a unit."} +
+        (pane.portrait.is_frozen[*node] ? "\nFrozen: training leaves it as it is." : "");
     if (!remarks.empty() || pane.zoom < 0.7) tip(diagram.nodes[*node].label + remarks);
   }
 }
 
 void Canvas::draw(Desk& desk) {
   Pane& pane = desk.panes.at(index_);
-  if (ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && pane.sheet)
+  if (ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+      ImGui::IsMouseClicked(ImGuiMouseButton_Left) && pane.sheet)
     desk.active = index_;
-  if (!pane.sheet || !pane.portrait.model) {
-    return paragraph(index_ == 1 ? "A second model will show here. Add one with New network or Theories."
-                     : desk.session.activity().empty() ? "There is no model yet. Press Find rules."
-                                                       : "");
-  }
+  if (!pane.sheet || !pane.portrait.model)
+    return paragraph("A second model will show here. Add one with New network or Theories.");
   draw_header(desk, pane);
   const ImVec2 size = ImMax(ImGui::GetContentRegionAvail(), ImVec2{em(3), em(3)});
   const Scene::Box view{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + size};
-  ImGui::InvisibleButton("network", size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+  ImGui::InvisibleButton(
+      "network", size,
+      ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
   landmark(std::format("Canvas {}", index_ + 1));
   const ImGuiIO& io = ImGui::GetIO();
   const bool is_hovered = ImGui::IsItemHovered();
-  if (is_hovered && io.MouseWheel != 0) zoom_about(pane, io.MousePos - (view.low + view.high) / 2, std::pow(1.2, io.MouseWheel));
+  if (is_hovered && io.MouseWheel != 0)
+    zoom_about(pane, io.MousePos - (view.low + view.high) / 2, std::pow(1.2, io.MouseWheel));
   const bool is_resized = std::exchange(size_, size) != size;
   if ((std::exchange(pane.needs_fit, false) || is_resized) && pane.follows) fit(pane, size);
 
@@ -220,12 +230,14 @@ void Canvas::draw(Desk& desk) {
   edge_ = is_hovered && !node_ ? scene.edge_at(io.MousePos) : std::nullopt;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.PushClipRect(view.low, view.high, true);
-  scene.paint(desk.greys_out && desk.active == index_ ? desk.preview.get() : nullptr, node_, drag_ == Drag::none ? edge_ : std::nullopt);
-  if (node_ && drag_ == Drag::none && pane.is_editable() && pane.portrait.diagram.nodes[*node_].role != Diagram::Role::answer)
+  scene.paint(desk.greys_out && desk.active == index_ ? desk.preview.get() : nullptr, node_,
+              drag_ == Drag::none ? edge_ : std::nullopt);
+  if (node_ && drag_ == Drag::none && pane.is_editable() &&
+      pane.portrait.diagram.nodes[*node_].role != Diagram::Role::answer)
     list.AddCircleFilled(scene.port(*node_), em(0.33F), palette().accent);
   const std::size_t edges = pane.portrait.diagram.edges.size();
   if (scene.edges_shown() < edges)
-    note_in_corner(view, std::format("The strongest {} of {} links. Select a unit to see its own.", scene.edges_shown(), edges));
+    note_in_corner(view, std::format("The strongest {} of {} links", scene.edges_shown(), edges));
   if (edges == 0 && pane.portrait.terms == 0 && pane.is_editable())
     note_in_corner(view, "Paste parts of other models here, or add a condition.");
 

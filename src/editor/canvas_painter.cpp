@@ -18,7 +18,10 @@ constexpr float dimmed = 0.22F;
 }  // namespace
 
 Scene::Scene(const Pane& pane, Box view)
-    : pane_{pane}, diagram_{pane.portrait.diagram}, view_{view}, scale_{pixels(pane)},
+    : pane_{pane},
+      diagram_{pane.portrait.diagram},
+      view_{view},
+      scale_{pixels(pane)},
       font_size_{std::floor(Desk::canvas_font_size * scale_ + 0.3F)} {
   const ImVec2 middle = (view.low + view.high) / 2;
   for (std::size_t i = 0; i < pane.places.size(); ++i) {
@@ -30,7 +33,8 @@ Scene::Scene(const Pane& pane, Box view)
   for (const std::size_t i : pane.portrait.by_strength) {
     const auto [source, unit] = ends(i);
     // The selected units show all their own links.
-    const bool is_asked_for = selection.units.contains(source) || selection.units.contains(unit) || selection.link == ends(i);
+    const bool is_asked_for =
+        selection.units.contains(source) || selection.units.contains(unit) || selection.link == ends(i);
     if (diagram_.is_dense() && curves_.size() >= most_dense_edges * (is_asked_for ? 2 : 1)) continue;
     const Box& to = boxes_[diagram_.edges[i].to];
     curves_.push_back({i, port(diagram_.edges[i].from), {to.low.x, (to.low.y + to.high.y) / 2}});
@@ -58,7 +62,9 @@ std::pair<UnitId, UnitId> Scene::ends(std::size_t edge) const {
   return {diagram_.nodes[diagram_.edges[edge].from].id, diagram_.nodes[diagram_.edges[edge].to].id};
 }
 
-ImVec2 Scene::port(std::size_t node) const { return {boxes_[node].high.x, (boxes_[node].low.y + boxes_[node].high.y) / 2}; }
+ImVec2 Scene::port(std::size_t node) const {
+  return {boxes_[node].high.x, (boxes_[node].low.y + boxes_[node].high.y) / 2};
+}
 
 std::optional<std::size_t> Scene::node_at(ImVec2 point) const {
   for (std::size_t i = boxes_.size(); i-- > 0;) {
@@ -72,7 +78,8 @@ std::optional<std::size_t> Scene::edge_at(ImVec2 point) const {
   std::optional<std::size_t> nearest;
   float least = em(0.4F) * em(0.4F);
   for (const Curve& curve : curves_) {
-    if (point.y < std::min(curve.from.y, curve.to.y) - em() || point.y > std::max(curve.from.y, curve.to.y) + em()) continue;
+    if (point.y < std::min(curve.from.y, curve.to.y) - em() || point.y > std::max(curve.from.y, curve.to.y) + em())
+      continue;
     ImVec2 start = curve.from;
     for (int piece = diagram_.is_dense() ? pieces : 1; piece <= pieces; ++piece) {
       const ImVec2 end = curve.at(static_cast<float>(piece) / pieces);
@@ -87,7 +94,8 @@ std::optional<std::size_t> Scene::edge_at(ImVec2 point) const {
 bool Scene::is_lit(std::size_t edge) const {
   const auto [source, unit] = ends(edge);
   const Selection& selection = pane_.selection;
-  if (diagram_.is_dense() && !selection.units.empty()) return selection.units.contains(source) || selection.units.contains(unit);
+  if (diagram_.is_dense() && !selection.units.empty() && !selection.row)
+    return selection.units.contains(source) || selection.units.contains(unit);
   if (selection.link && source == selection.link->first) return unit == selection.link->second;
   return pane_.light.units.empty() || (pane_.light.units.contains(source) && pane_.light.units.contains(unit));
 }
@@ -96,7 +104,8 @@ ImU32 Scene::colour_of(std::size_t index, const Preview* lost) const {
   const Diagram::Edge& edge = diagram_.edges[index];
   const ImU32 own = edge.label.empty() ? palette().neutral : edge.weight < 0 ? palette().lowering : palette().raising;
   if (lost != nullptr) return lost->lost_links.contains(ends(index)) ? faded(palette().neutral, dimmed) : own;
-  const float opacity = diagram_.edges.size() > most_weights_shown ? 0.25F + 0.65F * pane_.portrait.strengths[index] : 0.9F;
+  const float opacity =
+      diagram_.edges.size() > most_weights_shown ? 0.25F + 0.65F * pane_.portrait.strengths[index] : 0.9F;
   return faded(own, is_lit(index) ? opacity : opacity * dimmed);
 }
 
@@ -105,7 +114,8 @@ void Scene::paint_edge(const Curve& curve, const Preview* lost, bool is_hovered)
   if (!view_.meets({ImMin(curve.from, curve.to) - room, ImMax(curve.from, curve.to) + room})) return;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float strength = pane_.portrait.strengths[curve.edge];
-  const float width = diagram_.is_dense() ? 1 + strength * strength : std::max((1 + 3.5F * strength) * std::min(scale_, em(0.1F)), 1.0F);
+  const float width = diagram_.is_dense() ? 1 + strength * strength
+                                          : std::max((1 + 3.5F * strength) * std::min(scale_, em(0.1F)), 1.0F);
   const auto stroke = [&](ImU32 colour, float thickness) {
     const int pieces = diagram_.is_dense() ? 1 : 20;
     for (int piece = 0; piece <= pieces; ++piece) list.PathLineTo(curve.at(static_cast<float>(piece) / pieces));
@@ -117,8 +127,8 @@ void Scene::paint_edge(const Curve& curve, const Preview* lost, bool is_hovered)
 }
 
 void Scene::paint_weights(const Preview* lost) const {
-  const float size = std::floor(font_size_ * 0.93F);
-  if (size < least_font_size + 2) return;
+  const float size = font_size_;
+  if (size < least_font_size + 1) return;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const bool shows_all = diagram_.edges.size() <= most_weights_shown;
   std::vector<Box> taken;
@@ -153,16 +163,17 @@ void Scene::paint_node(std::size_t index, const Preview* lost, bool is_hovered) 
   const bool is_picked = pane_.selection.units.contains(node.id) && !is_lost;
   const std::array fills{colours.column_fill, colours.inner_fill, colours.answer_fill};
   const float rounding = (node.role == Diagram::Role::inner ? 10 : 3) * scale_;
-  const float opacity = is_dim ? 0.35F : 1;
+  const float opacity = is_lost ? 0.35F : is_dim ? 0.5F : 1;
 
   if (pane_.found.contains(node.id)) {
     const ImVec2 halo{em(0.3F), em(0.3F)};
     list.AddRectFilled(box.low - halo, box.high + halo, IM_COL32(240, 200, 40, 200), rounding + halo.x);
   }
   const bool is_hollow = is_dim || !pane_.portrait.is_used[index];
-  list.AddRectFilled(box.low, box.high, is_hollow ? colours.panel : fills.at(static_cast<std::size_t>(node.role)), rounding);
-  list.AddRect(box.low, box.high, is_picked || is_hovered ? colours.accent : faded(colours.neutral, opacity), rounding, 0,
-               is_picked ? em(0.16F) : 1);
+  list.AddRectFilled(box.low, box.high, is_hollow ? colours.panel : fills.at(static_cast<std::size_t>(node.role)),
+                     rounding);
+  list.AddRect(box.low, box.high, is_picked || is_hovered ? colours.accent : faded(colours.neutral, opacity), rounding,
+               0, is_picked ? em(0.16F) : 1);
   landmark(node.label, box.low, box.high);
   if (font_size_ < least_font_size) return;
 
@@ -172,13 +183,14 @@ void Scene::paint_node(std::size_t index, const Preview* lost, bool is_hovered) 
   for (bool is_first = true; !rest.empty(); is_first = false, top += font_size_) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    const bool is_title = is_first && node.role != Diagram::Role::column && (lines > 1 || node.role == Diagram::Role::answer);
+    const bool is_title =
+        is_first && node.role != Diagram::Role::column && (lines > 1 || node.role == Diagram::Role::answer);
     ImFont* face = font(is_title ? Face::bold : Face::plain);
     const float width = face->CalcTextSizeA(font_size_, FLT_MAX, 0, line.begin(), line.end()).x;
-    list.AddText(face, font_size_, ImFloor(ImVec2{(box.low.x + box.high.x - width) / 2, top}), faded(colours.text, opacity),
-                 line.begin(), line.end());
+    list.AddText(face, font_size_, ImFloor(ImVec2{(box.low.x + box.high.x - width) / 2, top}),
+                 faded(colours.text, opacity), line.begin(), line.end());
   }
-  if (!is_dim) paint_badge(index);
+  if (!is_lost) paint_badge(index);
 }
 
 void Scene::paint_badge(std::size_t index) const {
@@ -186,8 +198,8 @@ void Scene::paint_badge(std::size_t index) const {
   std::string badge = pane_.portrait.is_frozen[index] ? "❄" : "";
   if (const auto value = pane_.light.values.find(id); value != pane_.light.values.end()) {
     badge = !pane_.portrait.model->network[id].is_condition() ? format_number(round_to_digits(value->second, 4))
-            : value->second != 0                               ? "✓"
-                                                               : "✗";
+            : value->second != 0                              ? "✓"
+                                                              : "✗";
   }
   if (badge.empty()) return;
   const float size = std::floor(0.86F * font_size_);
@@ -195,12 +207,16 @@ void Scene::paint_badge(std::size_t index) const {
   const ImVec2 centre{boxes_[index].high.x - half.x, boxes_[index].low.y};
   const ImVec2 room{3 * scale_, scale_};
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(centre - half - room, centre + half + room, palette().accent, size);
-  list.AddText(font(Face::bold), size, ImFloor(centre - half), palette().on_accent, badge.c_str());
+  list.AddRectFilled(centre - half - room, centre + half + room, badge == "✗" ? palette().line : palette().accent,
+                     size);
+  list.AddText(font(Face::bold), size, ImFloor(centre - half), badge == "✗" ? palette().faint : palette().on_accent,
+               badge.c_str());
 }
 
-void Scene::paint(const Preview* lost, std::optional<std::size_t> hovered_node, std::optional<std::size_t> hovered_edge) const {
-  for (auto curve = curves_.rbegin(); curve != curves_.rend(); ++curve) paint_edge(*curve, lost, curve->edge == hovered_edge);
+void Scene::paint(const Preview* lost, std::optional<std::size_t> hovered_node,
+                  std::optional<std::size_t> hovered_edge) const {
+  for (auto curve = curves_.rbegin(); curve != curves_.rend(); ++curve)
+    paint_edge(*curve, lost, curve->edge == hovered_edge);
   paint_weights(lost);
   for (std::size_t i = 0; i < boxes_.size(); ++i) paint_node(i, lost, i == hovered_node);
 }

@@ -29,7 +29,8 @@ class Scene {
   [[nodiscard]] std::size_t edges_shown() const { return curves_.size(); }
 
   /// `lost` is null, or says what to grey out.
-  void paint(const Preview* lost, std::optional<std::size_t> hovered_node, std::optional<std::size_t> hovered_edge) const;
+  void paint(const Preview* lost, std::optional<std::size_t> hovered_node,
+             std::optional<std::size_t> hovered_edge) const;
 
  private:
   struct Curve {

@@ -14,7 +14,7 @@ std::vector<Point> sizes_of(const Diagram& diagram) {
   for (const Diagram::Node& node : diagram.nodes) {
     const Face face = node.role == Diagram::Role::column ? Face::plain : Face::bold;
     const ImVec2 size = font(face)->CalcTextSizeA(Desk::canvas_font_size, FLT_MAX, 0, node.label.c_str());
-    sizes.push_back({1.04 * size.x + 20, size.y + 12.0});
+    sizes.push_back({1.03 * size.x + 16, size.y + 9.0});
   }
   return sizes;
 }
@@ -29,7 +29,9 @@ void Desk::run(Command command) {
 
 void Desk::edit(std::function<Command(const Sheet&, const Selection&)> make) {
   if (!pane().is_editable()) return;
-  act([this, make = std::move(make), sheet = pane().sheet, selection = pane().selection] { session.run(make(*sheet, selection)); });
+  act([this, make = std::move(make), sheet = pane().sheet, selection = pane().selection] {
+    session.run(make(*sheet, selection));
+  });
 }
 
 void Desk::show(SheetId id, std::size_t in_pane) {
@@ -57,7 +59,6 @@ void Desk::forget_project() {
 }
 
 void Desk::select(Selection selection) {
-  if (!selection.row) selection.row = pane().selection.row;
   pane().selection = std::move(selection);
   proposal.reset();
 }
@@ -135,7 +136,8 @@ void Desk::play_sizes() {
   if (!playing_ || !pane().sheet) return;
   const std::vector<Shared<Model>>& sizes = pane().sheet->findings->sizes;
   const std::size_t terms = pane().sheet->model->terms();
-  const std::size_t larger = std::ranges::count_if(sizes, [&](const Shared<Model>& size) { return size->terms() > terms; });
+  const std::size_t larger =
+      std::ranges::count_if(sizes, [&](const Shared<Model>& size) { return size->terms() > terms; });
   const auto passed = static_cast<std::size_t>(*playing_ / std::min(seconds_playing / (larger + 1), 0.25));
   *playing_ += std::min(ImGui::GetIO().DeltaTime, 0.1F);
   pane().ghost = passed < larger && !ImGui::IsAnyMouseDown() ? sizes[sizes.size() - 1 - passed] : nullptr;
@@ -153,7 +155,8 @@ void Desk::refresh(Pane& shown, Basis& basis) {
   Arrangement& arrangement = shown.ghost ? basis.ghost_arrangement : own;
   const auto is_placed = [&](const Diagram::Node& node) { return arrangement.places.contains(node.id); };
 
-  if (model != shown.portrait.model || basis.data != state().data || !std::ranges::all_of(shown.portrait.diagram.nodes, is_placed)) {
+  if (model != shown.portrait.model || basis.data != state().data ||
+      !std::ranges::all_of(shown.portrait.diagram.nodes, is_placed)) {
     Portrait portrait = portray(model, state());
     std::vector<Point> sizes = sizes_of(portrait.diagram);
     if (shown.ghost) arrangement = is_draft ? own : Arrangement{};
@@ -162,7 +165,8 @@ void Desk::refresh(Pane& shown, Basis& basis) {
     const bool is_same = (!shown.ghost || is_draft) && shown.portrait.model &&
                          (shown.portrait.model == shown.sheet->previous || shown.portrait.model == model);
     Places before;
-    for (std::size_t i = 0; is_same && i < shown.places.size(); ++i) before[shown.portrait.diagram.nodes[i].id] = shown.places[i];
+    for (std::size_t i = 0; is_same && i < shown.places.size(); ++i)
+      before[shown.portrait.diagram.nodes[i].id] = shown.places[i];
     shown.needs_fit |= is_laid_out || !is_same || sizes.size() > shown.sizes.size();
     shown.follows |= is_laid_out;
     shown.places.clear();
@@ -201,16 +205,19 @@ void Desk::update_preview() {
   greys_out = given.has_value();
   preview.reset();
   refusal.clear();
-  if (!shown.is_editable() || (!given && !shown.selection.has_part()) || (given && given->sheet != shown.sheet->id)) return;
+  if (!shown.is_editable() || (!given && !shown.selection.has_part()) || (given && given->sheet != shown.sheet->id))
+    return;
   const Scores before = scores(shown.sheet->model);
   if (has_table() && !before.appraisal && before.error.empty()) return;
   const Edit asked = given.value_or(Edit{});
   const bool cuts = asked.script.empty();
-  const Selection part = cuts ? Selection{shown.selection.units, shown.selection.link, shown.selection.column} : Selection{};
-  preview = previewer_.get({shown.sheet->model, before.appraisal, asked.script, part}, waiting,
-                           [=, snapshot = state(), sheet = shown.sheet](const Work& /*work*/) {
-                             return workbench::preview(cuts ? cut(*sheet, part) : asked, snapshot, before.appraisal.get());
-                           });
+  const Selection part =
+      cuts ? Selection{shown.selection.units, shown.selection.link, shown.selection.column} : Selection{};
+  preview =
+      previewer_.get({shown.sheet->model, before.appraisal, asked.script, part}, waiting,
+                     [=, snapshot = state(), sheet = shown.sheet](const Work& /*work*/) {
+                       return workbench::preview(cuts ? cut(*sheet, part) : asked, snapshot, before.appraisal.get());
+                     });
   refusal = previewer_.error();
 }
 

@@ -103,7 +103,6 @@ struct Desk {
   void show(SheetId id, std::size_t in_pane);
   /// To be called when another project has taken the place of this one.
   void forget_project();
-  /// Keeps any selected row.
   void select(Selection selection);
 
   struct Scores {

@@ -13,26 +13,26 @@ void open_edit_dialog(Desk& desk, const std::string& title, const std::string& v
                       std::function<Edit(const Sheet&)> make) {
   desk.dialog = {title, [verb, ask = std::move(ask), make = std::move(make), sheet = desk.pane().sheet,
                          fault = std::string{}](Desk& asking) mutable {
-    const bool is_entered = ask();
-    ImGui::PushTextWrapPos(em(22));
-    if (!fault.empty()) text(fault, palette().lowering);
-    ImGui::PopTextWrapPos();
-    const Answer answer = dialog_buttons(verb);
-    if (!is_entered && answer != Answer::yes) return answer == Answer::none;
-    try {
-      const Edit edit = make(*sheet);
-      std::ignore = work_out(edit, asking.state());
-      asking.act([&asking, edit, sheet] {
-        asking.session.run(edit);
-        const Model& model = *asking.state().sheet(sheet->id).model;
-        asking.select({.units = topmost(model, added_units(model, *sheet->model))});
-      });
-      return false;
-    } catch (const Error& error) {
-      fault = sentence(error.what());
-      return true;
-    }
-  }};
+                   const bool is_entered = ask();
+                   ImGui::PushTextWrapPos(em(22));
+                   if (!fault.empty()) text(fault, palette().lowering);
+                   ImGui::PopTextWrapPos();
+                   const Answer answer = dialog_buttons(verb);
+                   if (!is_entered && answer != Answer::yes) return answer == Answer::none;
+                   try {
+                     const Edit edit = make(*sheet);
+                     std::ignore = work_out(edit, asking.state());
+                     asking.act([&asking, edit, sheet] {
+                       asking.session.run(edit);
+                       const Model& model = *asking.state().sheet(sheet->id).model;
+                       asking.select({.units = topmost(model, added_units(model, *sheet->model))});
+                     });
+                     return false;
+                   } catch (const Error& error) {
+                     fault = sentence(error.what());
+                     return true;
+                   }
+                 }};
 }
 
 /// Returns whether Enter was pressed.
@@ -49,16 +49,19 @@ bool ask_joint(Joint& joint, const Model& model) {
 
 std::shared_ptr<Joint> new_joint(const Model& model, const std::string& name) {
   const std::vector<UnitId> outputs = model.outputs();
-  return std::make_shared<Joint>(Joint{.name = free_name(model, name), .feeds = outputs.size() == 1 ? std::optional{outputs[0]} : std::nullopt});
+  return std::make_shared<Joint>(
+      Joint{.name = free_name(model, name), .feeds = outputs.size() == 1 ? std::optional{outputs[0]} : std::nullopt});
 }
 
 }  // namespace
 
 Answer dialog_buttons(const std::string& yes, bool is_enabled) {
   ImGui::Dummy({0, em(0.2F)});
-  const bool agrees = main_button(yes, "", is_enabled);
+  const bool is_entered = ImGui::IsKeyPressed(ImGuiKey_Enter, false) && !ImGui::GetIO().WantTextInput;
+  const bool agrees = main_button(yes, "", is_enabled) || (is_entered && is_enabled);
   ImGui::SameLine();
-  const bool declines = button("Cancel") || (ImGui::IsKeyPressed(ImGuiKey_Escape, false) && ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows));
+  const bool declines = button("Cancel") || (ImGui::IsKeyPressed(ImGuiKey_Escape, false) &&
+                                             ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows));
   return agrees ? Answer::yes : declines ? Answer::no : Answer::none;
 }
 
@@ -70,7 +73,9 @@ void draw_dialog(Desk& desk) {
   ImGui::SetNextWindowPos(display / 2, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({em(18), 0}, display * 0.96F);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2{em(), em(0.8F)});
-  const bool is_open = ImGui::BeginPopupModal(label.c_str(), nullptr, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove);
+  const bool is_open =
+      ImGui::BeginPopupModal(label.c_str(), nullptr,
+                             ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove);
   ImGui::PopStyleVar();
   if (!is_open) return;
   {
@@ -114,7 +119,8 @@ void open_help_dialog(Desk& desk) {
 }
 
 void open_naming_dialog(Desk& desk) {
-  desk.dialog = {"Rename the model", [command = RenameSheet{desk.pane().sheet->id, desk.pane().sheet->name}](Desk& asking) mutable {
+  desk.dialog = {"Rename the model",
+                 [command = RenameSheet{desk.pane().sheet->id, desk.pane().sheet->name}](Desk& asking) mutable {
                    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
                    const bool is_entered = field("##Name:", command.name, "", em(18));
                    const Answer answer = dialog_buttons("Rename");
@@ -125,13 +131,18 @@ void open_naming_dialog(Desk& desk) {
 
 void open_join_dialog(Desk& desk) {
   const Shared<Model> model = desk.pane().sheet->model;
-  const std::set<UnitId> units = topmost(*model, desk.pane().selection.units);
+  std::set<UnitId> units = desk.pane().selection.units;
+  for (const UnitId id : model->outputs()) units.erase(id);
+  units = topmost(*model, units);
   if (units.size() < 2) throw Error{"select two or more units of which none feeds another."};
   const auto joint = new_joint(*model, "joined");
   std::vector<std::pair<std::string, Joint>> ways;
   if (std::ranges::all_of(units, [&](UnitId id) { return model->network[id].is_condition(); })) {
     for (std::size_t needed = 1; needed <= units.size(); ++needed)
-      ways.emplace_back(needed == 1 ? "any of them" : needed == units.size() ? "all of them" : std::format("at least {}", needed), Joint{.needed = needed});
+      ways.emplace_back(needed == 1              ? "any of them"
+                        : needed == units.size() ? "all of them"
+                                                 : std::format("at least {}", needed),
+                        Joint{.needed = needed});
   }
   ways.emplace_back("their weighted sum", Joint{});
   for (const Activation activation : {Activation::tanh, Activation::logistic, Activation::ramp, Activation::hinge})

@@ -6,7 +6,7 @@ namespace limpid::editor {
 
 enum class Answer { none, yes, no };
 
-/// The last line of a dialog. Escape answers no.
+/// The last line of a dialog. Enter outside a field answers yes, and Escape no.
 Answer dialog_buttons(const std::string& yes, bool is_enabled = true);
 
 /// The desk's dialog, if it has one.

@@ -22,7 +22,8 @@ void offer_recovery(Desk& desk) {
   if (files.empty()) return;
   desk.dialog = {"Recover unsaved work", [file = files[0], more = files.size() - 1](Desk& asking) {
                    text("The editor stopped before some work was saved.");
-                   if (more > 0) faint(std::format("This is the latest of {}. The next is offered at the next start.", more + 1));
+                   if (more > 0)
+                     faint(std::format("This is the latest of {}. The next is offered at the next start.", more + 1));
                    const Answer answer = dialog_buttons("Recover");
                    tip("It will be offered again next time.");
                    if (answer == Answer::yes) asking.act([&asking, file] { recover(asking, file); });
@@ -35,18 +36,17 @@ void offer_recovery(Desk& desk) {
 
 /// An error takes the lines that it needs; other news takes one.
 float status_height(const Desk& desk) {
-  const float lines = !desk.status.is_error ? 0 : ImGui::CalcTextSize(desk.status.text.c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y;
+  const float lines =
+      !desk.status.is_error
+          ? 0
+          : ImGui::CalcTextSize(desk.status.text.c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y;
   return std::min(std::max(lines, em()), em(4)) + 2 * ImGui::GetStyle().FramePadding.y;
 }
 
 void draw_status(Desk& desk) {
   ImGui::AlignTextToFramePadding();
-  if (const std::string_view activity = desk.session.activity(); !activity.empty()) {
-    caption(std::format("{}…", activity), palette().text);
-    const double progress = desk.session.progress();
-    ImGui::ProgressBar(progress > 0 ? progress : -ImGui::GetTime(), {em(16), 0}, "");
-    ImGui::SameLine();
-    if (button("Cancel##work", "Nothing changes.")) desk.act([&desk] { desk.session.cancel(); });
+  if (!desk.session.activity().empty() && (desk.setup || !desk.state().sheets.empty())) {
+    draw_progress(desk, em(16));
     ImGui::SameLine();
   }
   const std::string words = sentence(desk.status.text);
@@ -58,11 +58,22 @@ void draw_status(Desk& desk) {
 }
 
 std::string title_of(const Desk& desk) {
-  const fs::path file = !desk.session.file().empty() ? desk.session.file() : desk.state().data ? desk.state().data->setup.file : "";
-  return std::format("{}{}{}Limpid", desk.has_unsaved_work() ? "• " : "", file.filename().string(), file.empty() ? "" : " – ");
+  const fs::path file = !desk.session.file().empty() ? desk.session.file()
+                        : desk.state().data          ? desk.state().data->setup.file
+                                                     : "";
+  return std::format("{}{}{}Limpid", desk.has_unsaved_work() ? "• " : "", file.filename().string(),
+                     file.empty() ? "" : " – ");
 }
 
 }  // namespace
+
+void draw_progress(Desk& desk, float width) {
+  caption(std::format("{}…", desk.session.activity()), palette().text);
+  const double progress = desk.session.progress();
+  ImGui::ProgressBar(progress > 0 ? progress : -ImGui::GetTime(), {width, 0}, "");
+  ImGui::SameLine();
+  if (button("Cancel##work", "Nothing changes.")) desk.act([&desk] { desk.session.cancel(); });
+}
 
 struct Editor::Parts {
   explicit Parts(fs::path home_folder) : desk{std::move(home_folder)} {}
@@ -73,15 +84,18 @@ struct Editor::Parts {
     ImGui::SetNextWindowSize(display);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2{em(0.4F), em(0.35F)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
-    ImGui::Begin("Limpid", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
-                                        ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::Begin("Limpid", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar(2);
     handle_keys(desk);
     draw_menu_bar(desk);
     ImGui::BeginChild("screen", {0, -status_height(desk) - ImGui::GetStyle().ItemSpacing.y}, 0,
                       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    (desk.setup ? table : desk.session.project().done == 0 ? start : work)(desk);
+    (desk.setup ? table : desk.state().sheets.empty() ? start : work)(desk);
     ImGui::EndChild();
+    ImGui::GetBackgroundDrawList()->AddRectFilled({}, {display.x, ImGui::GetItemRectMin().y}, palette().ground);
+    ImGui::GetBackgroundDrawList()->AddRectFilled({0, ImGui::GetItemRectMax().y}, display, palette().ground);
     draw_status(desk);
     draw_dialog(desk);
     ImGui::End();
@@ -95,7 +109,8 @@ struct Editor::Parts {
   int frames_before_picture = quiet_frames;
 };
 
-Editor::Editor(Window& window, fs::path home_folder) : window_{window}, parts_{std::make_unique<Parts>(std::move(home_folder))} {
+Editor::Editor(Window& window, fs::path home_folder)
+    : window_{window}, parts_{std::make_unique<Parts>(std::move(home_folder))} {
   load_fonts();
   offer_recovery(parts_->desk);
 }
@@ -127,12 +142,14 @@ void Editor::frame(std::string* picture) {
   // The dialog that asked for the picture must be gone from it.
   std::string own_picture;
   const bool exports = !desk.picture_wanted.empty() && --parts_->frames_before_picture == 0;
-  window_.frame([&] {
-    const auto start = std::chrono::steady_clock::now();
-    desk.update();
-    parts_->draw();
-    own_time_ = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
-  }, exports ? &own_picture : picture);
+  window_.frame(
+      [&] {
+        const auto start = std::chrono::steady_clock::now();
+        desk.update();
+        parts_->draw();
+        own_time_ = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+      },
+      exports ? &own_picture : picture);
   desk.waiting += desk.picture_wanted.empty() ? 0 : 1;
   window_.set_title(title_of(desk));
   if (!exports) return;
@@ -152,11 +169,13 @@ void Editor::settle() {
 
 void Editor::run() {
   for (int quiet = 0; !is_closing();) {
-    // Tooltips, the cursor and autosave need a frame now and then. Background work needs the cores more than the bar does.
+    // Tooltips, the cursor and autosave need a frame now and then. Background work needs the cores more than the bar
+    // does.
     const bool is_idle = quiet >= quiet_frames;
     const bool had_event = (is_idle || session().is_busy()) && window_.wait(!is_idle ? 0.05 : quiet < 20 ? 0.1 : 0.6);
     frame();
-    const bool is_stirred = had_event || parts_->desk.waiting > 0 || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseDelta != ImVec2{};
+    const bool is_stirred =
+        had_event || parts_->desk.waiting > 0 || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseDelta != ImVec2{};
     quiet = is_stirred ? 0 : std::min(quiet + 1, 100);
   }
 }

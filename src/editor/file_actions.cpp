@@ -40,7 +40,9 @@ void open_table(Desk& desk, const fs::path& file) {
       desk.setup = Setup{file};
     });
   }
-  desk.setup = state.sheets.empty() ? Setup{} : state.data ? state.data->setup : setup_for(*state.sheets.back()->model, file);
+  desk.setup = state.sheets.empty() ? Setup{}
+               : state.data         ? state.data->setup
+                                    : setup_for(*state.sheets.back()->model, file);
   desk.setup->file = file;
 }
 
@@ -52,13 +54,15 @@ void open_model(Desk& desk, const fs::path& file) {
     throw Error{"{}: {}", file.filename().string(), error.what()};
   }
   const bool is_fragment = model.targets.empty();
-  desk.session.run(is_fragment ? Command{Shelve{share(fragment_of(std::move(model)))}} : AddModel{file.stem().string(), share(std::move(model))});
+  desk.session.run(is_fragment ? Command{Shelve{share(fragment_of(std::move(model)))}}
+                               : AddModel{file.stem().string(), share(std::move(model))});
   desk.home.remember(file);
 }
 
 void require_free(const Desk& desk, const fs::path& file, const fs::path& input) {
   std::error_code unknown;
-  if (fs::equivalent(file, input, unknown) || (desk.state().data && fs::equivalent(file, desk.state().data->setup.file, unknown)))
+  if (fs::equivalent(file, input, unknown) ||
+      (desk.state().data && fs::equivalent(file, desk.state().data->setup.file, unknown)))
     throw Error{"{} is in use here, and would be lost. Choose another name.", file.filename().string()};
 }
 
@@ -81,7 +85,8 @@ Table read_like(const Desk& desk, const Model& model, const fs::path& file, bool
 }  // namespace
 
 void open_file(Desk& desk, const fs::path& file) {
-  if (std::error_code unknown; !fs::is_regular_file(file, unknown)) throw Error{"there is no file {}. Check the path.", file.string()};
+  if (std::error_code unknown; !fs::is_regular_file(file, unknown))
+    throw Error{"there is no file {}. Check the path.", file.string()};
   const FileKind kind = kind_of_file(file);
   if (kind == FileKind::table) return open_table(desk, file);
   if (kind == FileKind::model) return open_model(desk, file);
@@ -92,7 +97,8 @@ void open_file(Desk& desk, const fs::path& file) {
 }
 
 void choose_and_open(Desk& desk) {
-  open_file_dialog(desk, {"Open a table, a model or a project", "", [&desk](const fs::path& file) { open_file(desk, file); }});
+  open_file_dialog(
+      desk, {"Open a table, a model or a project", "", [&desk](const fs::path& file) { open_file(desk, file); }});
 }
 
 void recover(Desk& desk, const fs::path& file) {
@@ -111,12 +117,15 @@ void save(Desk& desk, const std::function<void()>& then) {
 
 void save_as(Desk& desk, const std::function<void()>& then) {
   apply_draft(desk);
-  const fs::path known = !desk.session.file().empty() ? desk.session.file() : desk.state().data ? desk.state().data->setup.file : "project";
-  open_file_dialog(desk, {"Save the project", known.stem().string().append(project_extension), [&desk, then](const fs::path& file) {
-                            require_free(desk, file, {});
-                            desk.session.save(file);
-                            if (then) then();
-                          }});
+  const fs::path known = !desk.session.file().empty() ? desk.session.file()
+                         : desk.state().data          ? desk.state().data->setup.file
+                                                      : "project";
+  open_file_dialog(
+      desk, {"Save the project", known.stem().string().append(project_extension), [&desk, then](const fs::path& file) {
+               require_free(desk, file, {});
+               desk.session.save(file);
+               if (then) then();
+             }});
 }
 
 void close_project(Desk& desk) {
@@ -133,12 +142,14 @@ void quit(Desk& desk) {
   });
 }
 
-void export_file(Desk& desk, std::string title, std::string name, std::function<std::string(const std::string&)> content) {
-  open_file_dialog(desk, {std::move(title), std::move(name), [&desk, content = std::move(content)](const fs::path& file) {
-                            require_free(desk, file, desk.session.file());
-                            write_atomically(file, content(folded(file.extension().string())));
-                            desk.session.messages.push_back({std::format("Wrote {}.", file.string())});
-                          }});
+void export_file(Desk& desk, std::string title, std::string name,
+                 std::function<std::string(const std::string&)> content) {
+  open_file_dialog(desk,
+                   {std::move(title), std::move(name), [&desk, content = std::move(content)](const fs::path& file) {
+                      require_free(desk, file, desk.session.file());
+                      write_atomically(file, content(folded(file.extension().string())));
+                      desk.session.messages.push_back({std::format("Wrote {}.", file.string())});
+                    }});
 }
 
 void export_rules(Desk& desk) {
@@ -155,11 +166,13 @@ void export_network(Desk& desk) {
   constexpr double points_a_unit = 0.9;
   Places places = desk.session.arrangement(desk.pane().sheet->id).places;
   for (auto& [id, place] : places) place = {place.x * points_a_unit, place.y * points_a_unit};
-  export_file(desk, "Export the network as .svg, .png or .dot", name_for(desk, ".svg"),
-              [places, model = desk.pane().sheet->model](const std::string& ending) {
-                if (ending != ".svg" && ending != ".png" && ending != ".dot") throw Error{"end the name in .svg, .png or .dot."};
-                return ending == ".svg" ? to_svg(*model, places) : ending == ".png" ? to_png(*model, places) : to_dot(*model);
-              });
+  export_file(
+      desk, "Export the network as .svg, .png or .dot", name_for(desk, ".svg"),
+      [places, model = desk.pane().sheet->model](const std::string& ending) {
+        if (ending != ".svg" && ending != ".png" && ending != ".dot")
+          throw Error{"end the name in .svg, .png or .dot."};
+        return ending == ".svg" ? to_svg(*model, places) : ending == ".png" ? to_png(*model, places) : to_dot(*model);
+      });
 }
 
 void export_window(Desk& desk) {
@@ -170,26 +183,32 @@ void export_window(Desk& desk) {
 }
 
 void predict_table(Desk& desk) {
-  open_file_dialog(desk, {"Choose the table to answer for", "", [&desk, model = desk.pane().sheet->model](const fs::path& input) {
-    Notes notes;
-    const Table table = read_like(desk, *model, input, false, notes);
-    const bool has_chances = std::ranges::any_of(model->targets, &Target::has_chances);
-    const std::string csv = to_csv(prediction_table(*model, table, has_chances ? Chances::with : Chances::without));
-    open_file_dialog(desk, {"Save the answers", input.stem().string() + "-answers.csv", [=, &desk](const fs::path& file) {
-                              require_free(desk, file, input);
-                              require_free(desk, file, desk.session.file());
-                              write_atomically(file, csv);
-                              desk.session.messages.push_back({std::format("Wrote {}. {}", file.string(), joined(notes, " "))});
-                            }});
-  }});
+  open_file_dialog(
+      desk, {"Choose the table to answer for", "", [&desk, model = desk.pane().sheet->model](const fs::path& input) {
+               Notes notes;
+               const Table table = read_like(desk, *model, input, false, notes);
+               const bool has_chances = std::ranges::any_of(model->targets, &Target::has_chances);
+               const std::string csv =
+                   to_csv(prediction_table(*model, table, has_chances ? Chances::with : Chances::without));
+               open_file_dialog(
+                   desk,
+                   {"Save the answers", input.stem().string() + "-answers.csv", [=, &desk](const fs::path& file) {
+                      require_free(desk, file, input);
+                      require_free(desk, file, desk.session.file());
+                      write_atomically(file, csv);
+                      desk.session.messages.push_back({std::format("Wrote {}. {}", file.string(), joined(notes, " "))});
+                    }});
+             }});
 }
 
 void evaluate_table(Desk& desk) {
-  open_file_dialog(desk, {"Choose the table to compare with", "", [&desk, model = desk.pane().sheet->model](const fs::path& file) {
-    Notes notes;
-    const Table table = read_like(desk, *model, file, true, notes);
-    open_report_dialog(desk, file.filename().string(), to_text(evaluate(*model, table, table.all_rows()), *model) + joined(notes, "\n"));
-  }});
+  open_file_dialog(
+      desk, {"Choose the table to compare with", "", [&desk, model = desk.pane().sheet->model](const fs::path& file) {
+               Notes notes;
+               const Table table = read_like(desk, *model, file, true, notes);
+               open_report_dialog(desk, file.filename().string(),
+                                  to_text(evaluate(*model, table, table.all_rows()), *model) + joined(notes, "\n"));
+             }});
 }
 
 }  // namespace limpid::editor

@@ -18,7 +18,8 @@ void close_project(Desk& desk);
 void quit(Desk& desk);
 
 /// Asks where to write what `content` makes for a file's ending, which is in lower case.
-void export_file(Desk& desk, std::string title, std::string name, std::function<std::string(const std::string&)> content);
+void export_file(Desk& desk, std::string title, std::string name,
+                 std::function<std::string(const std::string&)> content);
 void export_rules(Desk& desk);
 void export_model(Desk& desk);
 void export_network(Desk& desk);

@@ -12,13 +12,16 @@ namespace fs = std::filesystem;
 
 class FileDialog {
  public:
-  FileDialog(FileRequest request, const fs::path& folder) : request_{std::move(request)}, name_{request_.name} { enter(folder); }
+  FileDialog(FileRequest request, const fs::path& folder) : request_{std::move(request)}, name_{request_.name} {
+    enter(folder);
+  }
 
   bool operator()(Desk& desk) {
     const float width = em(36);
     if (button("Up", "", folder_.has_relative_path())) enter(folder_.parent_path());
     ImGui::SameLine();
-    if (const auto typed = edited("##Folder", folder_.string(), width - ImGui::GetItemRectSize().x - ImGui::GetStyle().ItemSpacing.x))
+    if (const auto typed =
+            edited("##Folder", folder_.string(), width - ImGui::GetItemRectSize().x - ImGui::GetStyle().ItemSpacing.x))
       enter(*typed);
     bool is_chosen = false;
     panel("files", {width, std::min(em(18), ImGui::GetIO().DisplaySize.y / 2)}, [&] { is_chosen = draw_entries(); });
@@ -27,7 +30,10 @@ class FileDialog {
     if (ImGui::IsItemEdited()) std::tie(fault_, replaced_) = std::pair{"", fs::path{}};
     if (!fault_.empty()) text(fitted(fault_, width), palette().lowering);
 
-    const Answer answer = dialog_buttons(!replaced_.empty() ? "Replace" : writes() ? "Save" : "Open", !trimmed(name_).empty());
+    const Answer answer = dialog_buttons(!replaced_.empty() ? "Replace"
+                                         : writes()         ? "Save"
+                                                            : "Open",
+                                         !trimmed(name_).empty());
     if (answer == Answer::no) return false;
     return !((is_chosen || answer == Answer::yes) && choose(desk));
   }

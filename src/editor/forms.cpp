@@ -35,10 +35,12 @@ std::optional<double> typed_number(std::string_view typed) {
   return number >= 0 && number <= 1e15 ? number : std::nullopt;
 }
 
-void ask_scaled(const std::string& words, std::optional<double>& value, std::string_view if_empty, std::string_view help, double unit) {
+void ask_scaled(const std::string& words, std::optional<double>& value, std::string_view if_empty,
+                std::string_view help, double unit) {
   ask_typed(words, value ? spelled(*value, unit) : "", if_empty, help, [&](const std::string& typed) {
     const auto number = typed_number(trimmed(typed));
-    if (number || trimmed(typed).empty()) value = number ? std::optional{round_to_digits(*number * unit, 15)} : std::nullopt;
+    if (number || trimmed(typed).empty())
+      value = number ? std::optional{round_to_digits(*number * unit, 15)} : std::nullopt;
     return number.has_value();
   });
 }
@@ -64,11 +66,13 @@ std::vector<std::string> split_at(std::string_view text, char mark) {
   return parts;
 }
 
-void ask_number(const std::string& words, std::optional<double>& value, std::string_view if_empty, std::string_view help) {
+void ask_number(const std::string& words, std::optional<double>& value, std::string_view if_empty,
+                std::string_view help) {
   ask_scaled(words, value, if_empty, help, 1);
 }
 
-void ask_count(const std::string& words, std::optional<std::size_t>& value, std::string_view if_empty, std::string_view help) {
+void ask_count(const std::string& words, std::optional<std::size_t>& value, std::string_view if_empty,
+               std::string_view help) {
   std::optional<double> number = value;
   ask_number(words, number, if_empty, help);
   value = number ? std::optional<std::size_t>{std::llround(*number)} : std::nullopt;
@@ -80,7 +84,8 @@ void ask_count(const std::string& words, std::size_t& value, std::string_view he
   value = given.value_or(value);
 }
 
-void ask_percent(const std::string& words, std::optional<double>& value, std::string_view if_empty, std::string_view help) {
+void ask_percent(const std::string& words, std::optional<double>& value, std::string_view if_empty,
+                 std::string_view help) {
   ask_scaled(words + ", %", value, if_empty, help, 0.01);
 }
 
@@ -90,7 +95,8 @@ void ask_percent(const std::string& words, double& value, std::string_view help)
   value = given.value_or(value);
 }
 
-void ask_numbers(const std::string& words, std::vector<double>& values, std::string_view if_empty, std::string_view help, double unit) {
+void ask_numbers(const std::string& words, std::vector<double>& values, std::string_view if_empty,
+                 std::string_view help, double unit) {
   std::vector<std::string> shown;
   for (const double value : values) shown.push_back(spelled(value, unit));
   ask_typed(words, joined(shown, " "), if_empty, help, [&](const std::string& typed) {
@@ -106,9 +112,11 @@ void ask_numbers(const std::string& words, std::vector<double>& values, std::str
   });
 }
 
-void ask_texts(const std::string& words, std::vector<std::string>& values, std::string_view example, std::string_view help) {
+void ask_texts(const std::string& words, std::vector<std::string>& values, std::string_view example,
+               std::string_view help) {
   const float width = form_line(words, help);
-  if (const auto typed = edited("##" + words + ':', joined(values, "; "), width, example)) values = split_at(*typed, ';');
+  if (const auto typed = edited("##" + words + ':', joined(values, "; "), width, example))
+    values = split_at(*typed, ';');
   tip(help);
 }
 
@@ -117,8 +125,8 @@ void ask_flag(const std::string& words, bool& value, std::string_view help) {
   checkbox("##" + words + ':', value, help);
 }
 
-std::optional<std::size_t> ask_choice(const std::string& words, std::string_view current, std::vector<std::string> choices,
-                                      std::string_view help) {
+std::optional<std::size_t> ask_choice(const std::string& words, std::string_view current,
+                                      std::vector<std::string> choices, std::string_view help) {
   const float width = form_line(words, help);
   const auto picked = pick("##" + words + ':', current, [&] { return choices; }, width);
   tip(help);
@@ -128,7 +136,8 @@ std::optional<std::size_t> ask_choice(const std::string& words, std::string_view
 void ask_search(workbench::Search& search) {
   ask_word("Form", search.form, form_names,
            "rules: conditions, points and slopes\nlogic: yes/no conditions only\nformula: smooth units");
-  ask_count("Most terms", search.max_terms, "as many as pay", "With a limit, the most accurate rules within it are found.");
+  ask_count("Most terms", search.max_terms, "as many as pay",
+            "With a limit, the most accurate rules within it are found.");
   ask_word("Effort", search.effort, effort_names, "How hard to search.");
   ask_count("Seed", search.seed, "Another seed gives another search.");
 }
@@ -147,7 +156,8 @@ void ask_decision(Decision& decision, const std::vector<std::string>& classes) {
                                     "A class of which a given share must be found."))
     decision.recall = *index == 0 ? std::nullopt : std::optional{Decision::Recall{choices[*index], 0.9}};
   if (auto& recall = decision.recall) ask_percent("Recall", recall->share, "The least share of its rows to find.");
-  ask_percent("Undecided below", decision.least_chance, "always decide", "An answer that is less sure than this is left undecided.");
+  ask_percent("Undecided below", decision.least_chance, "always decide",
+              "An answer that is less sure than this is left undecided.");
 }
 
 }  // namespace limpid::editor

@@ -12,22 +12,26 @@ float form_line(std::string_view words, std::string_view help);
 
 /// A number as it is typed, which turns red, and keeps its last good value, while it cannot be read.
 /// An empty field is nothing, and shows what that means.
-void ask_number(const std::string& words, std::optional<double>& value, std::string_view if_empty, std::string_view help);
-void ask_count(const std::string& words, std::optional<std::size_t>& value, std::string_view if_empty, std::string_view help);
+void ask_number(const std::string& words, std::optional<double>& value, std::string_view if_empty,
+                std::string_view help);
+void ask_count(const std::string& words, std::optional<std::size_t>& value, std::string_view if_empty,
+               std::string_view help);
 void ask_count(const std::string& words, std::size_t& value, std::string_view help);
 /// The value is a share.
-void ask_percent(const std::string& words, std::optional<double>& value, std::string_view if_empty, std::string_view help);
+void ask_percent(const std::string& words, std::optional<double>& value, std::string_view if_empty,
+                 std::string_view help);
 void ask_percent(const std::string& words, double& value, std::string_view help);
 /// Several, with spaces between them.
-void ask_numbers(const std::string& words, std::vector<double>& values, std::string_view if_empty, std::string_view help,
-                 double unit = 1);
+void ask_numbers(const std::string& words, std::vector<double>& values, std::string_view if_empty,
+                 std::string_view help, double unit = 1);
 /// Several, with semicolons between them.
-void ask_texts(const std::string& words, std::vector<std::string>& values, std::string_view example, std::string_view help);
+void ask_texts(const std::string& words, std::vector<std::string>& values, std::string_view example,
+               std::string_view help);
 void ask_flag(const std::string& words, bool& value, std::string_view help);
 
 /// Returns the index of a choice that the user has just made.
-std::optional<std::size_t> ask_choice(const std::string& words, std::string_view current, std::vector<std::string> choices,
-                                      std::string_view help);
+std::optional<std::size_t> ask_choice(const std::string& words, std::string_view current,
+                                      std::vector<std::string> choices, std::string_view help);
 
 template <typename Enum, std::size_t Count>
 void ask_word(const std::string& words, Enum& value, const EnumNames<Enum, Count>& names, std::string_view help) {
@@ -36,7 +40,8 @@ void ask_word(const std::string& words, Enum& value, const EnumNames<Enum, Count
 }
 
 template <typename Enum, std::size_t Count>
-void ask_word(const std::string& words, std::optional<Enum>& value, const EnumNames<Enum, Count>& names, std::string_view help) {
+void ask_word(const std::string& words, std::optional<Enum>& value, const EnumNames<Enum, Count>& names,
+              std::string_view help) {
   std::vector<std::string> choices{"automatic"};
   choices.insert(choices.end(), names.words.begin(), names.words.end());
   if (const auto index = ask_choice(words, value ? names[*value] : choices[0], choices, help))

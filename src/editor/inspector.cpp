@@ -25,15 +25,19 @@ void setting(Desk& desk, const std::string& words, const std::string& current, f
 std::optional<UnitId> pick_unit(const Pane& pane, const std::string& label, std::string_view current, float width,
                                 const std::function<bool(const Diagram::Node&)>& suits) {
   std::vector<UnitId> units;
-  const auto index = pick(label, current, [&] {
-    std::vector<std::string> words;
-    for (const Diagram::Node& node : pane.portrait.diagram.nodes) {
-      if (!suits(node)) continue;
-      units.push_back(node.id);
-      words.push_back(node.role == Diagram::Role::column ? node.label : node.label.substr(0, node.label.find('\n')));
-    }
-    return words;
-  }, width);
+  const auto index = pick(
+      label, current,
+      [&] {
+        std::vector<std::string> words;
+        for (const Diagram::Node& node : pane.portrait.diagram.nodes) {
+          if (!suits(node)) continue;
+          units.push_back(node.id);
+          words.push_back(node.role == Diagram::Role::column ? node.label
+                                                             : node.label.substr(0, node.label.find('\n')));
+        }
+        return words;
+      },
+      width);
   ImGui::SameLine(0, em(0.7F));
   return index ? std::optional{units[*index]} : std::nullopt;
 }
@@ -48,19 +52,25 @@ void draw_unit(Desk& desk, UnitId id) {
   const Unit& unit = model.network[id];
   const bool is_answer = std::ranges::count(model.outputs(), id) > 0;
   if (!is_answer && !unit.reads_number() && !unit.is_product() && unit.level == 0)
-    setting(desk, "Name", unit.name, em(8), [id](const Sheet& sheet, const std::string& name) { return rename(sheet, id, name); }, "none");
+    setting(
+        desk, "Name", unit.name, em(8),
+        [id](const Sheet& sheet, const std::string& name) { return rename(sheet, id, name); }, "none");
   const std::optional<double> threshold = threshold_in(model, id);
   if (threshold) {
-    const bool counts = unit.links.size() > 1 && std::ranges::count(unit.links, 1.0, &Link::weight) == std::ssize(unit.links) && !is_answer;
+    const bool counts = unit.links.size() > 1 &&
+                        std::ranges::count(unit.links, 1.0, &Link::weight) == std::ssize(unit.links) && !is_answer;
     setting(desk, counts ? "Needs" : "Threshold", threshold_text(model, unit, *threshold), em(counts ? 2.5F : 5.5F),
             [id](const Sheet& sheet, const std::string& value) { return set_threshold(sheet, id, value); });
   }
   if (!unit.is_leaf() && !unit.is_product() && (!threshold || is_answer))
-    setting(desk, "Always", format_number(unit.bias), em(4.5F), [id](const Sheet& sheet, const std::string& value) { return set_bias(sheet, id, value); });
+    setting(desk, "Always", format_number(unit.bias), em(4.5F),
+            [id](const Sheet& sheet, const std::string& value) { return set_bias(sheet, id, value); });
   if (!unit.is_leaf() && !unit.links.empty()) {
     const std::optional<Freedom> freedom = freedom_of(model, id);
-    if (const auto index = pick("##Freedom", freedom ? freedom_names[*freedom] : "mixed",
-                                [] { return std::vector<std::string>{freedom_names.words.begin(), freedom_names.words.end()}; }, em(6.6F))) {
+    if (const auto index = pick(
+            "##Freedom", freedom ? freedom_names[*freedom] : "mixed",
+            [] { return std::vector<std::string>{freedom_names.words.begin(), freedom_names.words.end()}; },
+            em(6.6F))) {
       desk.edit([wanted = static_cast<Freedom>(*index)](const Sheet& sheet, const Selection& selection) {
         return set_freedom(sheet, selection.units, wanted);
       });
@@ -69,8 +79,9 @@ void draw_unit(Desk& desk, UnitId id) {
     ImGui::SameLine(0, em(0.7F));
   }
   if (is_answer) return;
-  if (const auto user = pick_unit(desk.pane(), "##Link to", "Link to", em(5.8F),
-                                  [&](const Diagram::Node& node) { return node.role != Diagram::Role::column && node.id != id; }))
+  if (const auto user = pick_unit(desk.pane(), "##Link to", "Link to", em(5.8F), [&](const Diagram::Node& node) {
+        return node.role != Diagram::Role::column && node.id != id;
+      }))
     desk.edit([id, to = *user](const Sheet& sheet, const Selection& /*selection*/) { return link(sheet, id, to); });
 }
 
@@ -81,15 +92,20 @@ void draw_link(Desk& desk, UnitId source, UnitId id) {
           [=](const Sheet& sheet, const std::string& value) { return set_weight(sheet, source, id, value); });
   caption("From");
   const std::string& label = std::ranges::find(pane.portrait.diagram.nodes, source, &Diagram::Node::id)->label;
-  if (const auto other = pick_unit(pane, "##From", label, em(14),
-                                   [&](const Diagram::Node& node) { return node.role != Diagram::Role::answer && node.id != id; }))
-    desk.edit([=, from = *other](const Sheet& sheet, const Selection& /*selection*/) { return rewire(sheet, source, id, from); });
+  if (const auto other = pick_unit(pane, "##From", label, em(14), [&](const Diagram::Node& node) {
+        return node.role != Diagram::Role::answer && node.id != id;
+      }))
+    desk.edit([=, from = *other](const Sheet& sheet, const Selection& /*selection*/) {
+      return rewire(sheet, source, id, from);
+    });
 }
 
 void draw_settings(Desk& desk) {
   const Selection& selection = desk.pane().selection;
   // A field that is left must not hand its text to the next unit's.
-  ImGui::PushID(static_cast<int>(selection.link ? selection.link->first : selection.units.empty() ? UnitId{} : *selection.units.begin()));
+  ImGui::PushID(static_cast<int>(selection.link            ? selection.link->first
+                                 : selection.units.empty() ? UnitId{}
+                                                           : *selection.units.begin()));
   if (const auto& ends = selection.link) {
     draw_link(desk, ends->first, ends->second);
   } else if (selection.units.size() == 1) {
@@ -124,10 +140,15 @@ void draw_proposal(Desk& desk) {
 }
 
 void draw_preview(Desk& desk) {
-  if (!desk.refusal.empty()) return text(fitted(sentence(desk.refusal), ImGui::GetContentRegionAvail().x), desk.proposal ? palette().lowering : palette().faint);
+  if (!desk.refusal.empty())
+    return text(fitted(sentence(desk.refusal), ImGui::GetContentRegionAvail().x),
+                desk.proposal ? palette().lowering : palette().faint);
   const Shared<Preview> preview = desk.preview;
   if (!preview) return;
   const Pane& pane = desk.pane();
+  if (!desk.greys_out && !pane.selection.row && !pane.selection.units.empty() &&
+      std::ranges::none_of(pane.portrait.model->outputs(), [&](UnitId id) { return pane.light.units.contains(id); }))
+    return faint("No answer uses this yet. Link it, or join it with another part.");
   faint(desk.greys_out ? "Then:" : "Without it:");
   ImGui::SameLine();
   text(std::format("{} → {}", pane.portrait.terms, counted(preview->terms, "term")));
@@ -137,12 +158,14 @@ void draw_preview(Desk& desk) {
   const double was = before->judge().score();
   const double is = preview->after->judge().score();
   ImGui::SameLine(0, em());
-  text(std::format("{} {} → {}", before->test.rows.empty() ? "training" : "test", score_text(was, model), score_text(is, model)));
+  text(std::format("{} {} → {}", before->test.rows.empty() ? "training" : "test", score_text(was, model),
+                   score_text(is, model)));
   ImGui::SameLine();
   text(change_text(is - was, model), colour_of_change(is - was));
   ImGui::SameLine(0, em());
   if (preview->flipped.empty()) return faint("no row flips");
-  const std::string flips = counted(preview->flipped.size(), "row") + (preview->flipped.size() == 1 ? " flips" : " flip");
+  const std::string flips =
+      counted(preview->flipped.size(), "row") + (preview->flipped.size() == 1 ? " flips" : " flip");
   if (ImGui::TextLink(flips.c_str())) std::tie(desk.wanted, desk.lists_flipped_rows) = std::pair{"Rows", true};
   landmark("Flipped rows");
   tip("List the rows that get another class, or whose number moves by more than a tenth of the target's spread.");
@@ -156,7 +179,8 @@ void draw_inspector(Desk& desk) {
   if (!pane.sheet) return;
   if (pane.ghost) {
     ImGui::AlignTextToFramePadding();
-    return faint(desk.draft ? "The canvas follows the text. Apply it to keep it." : "The best rules of " + counted(pane.portrait.terms, "term") + '.');
+    return faint(desk.draft ? "The canvas follows the text. Apply it to keep it."
+                            : "The best rules of " + counted(pane.portrait.terms, "term") + '.');
   }
   if (desk.proposal) {
     draw_proposal(desk);
@@ -166,7 +190,9 @@ void draw_inspector(Desk& desk) {
     action_button(desk, "Add a condition…");
     ImGui::SameLine();
     action_button(desk, "Paste");
-    if (!desk.preview) faint(fitted("Select a unit, a link, a rule, a column or a row. F1 shows how.", ImGui::GetContentRegionAvail().x));
+    if (!desk.preview)
+      faint(
+          fitted("Select a unit, a link, a rule, a column or a row. F1 shows how.", ImGui::GetContentRegionAvail().x));
   }
   if (desk.wanted == "Name") desk.wanted.clear();
   draw_preview(desk);

@@ -9,11 +9,18 @@
 namespace limpid::editor {
 namespace {
 
-/// It starts from the last command of its kind.
+/// It starts from the last command of its kind, and with the last search of any kind.
 template <typename Kind>
-void open_command_dialog(Desk& desk, const std::string& title, const std::string& verb, std::function<void(Kind&)> ask, Kind command = {}) {
+void open_command_dialog(Desk& desk, const std::string& title, const std::string& verb, std::function<void(Kind&)> ask,
+                         Kind command = {}) {
   for (const Shared<Step>& step : desk.session.project().steps) {
-    if (const Kind* used = std::get_if<Kind>(&step->command); used != nullptr && !std::same_as<Kind, Decide>) command = *used;
+    if (const Kind* used = std::get_if<Kind>(&step->command); used != nullptr && !std::same_as<Kind, Decide>)
+      command = *used;
+    std::visit(
+        [&](const auto& earlier) {
+          if constexpr (requires { command.search = earlier.search; }) command.search = earlier.search;
+        },
+        step->command);
   }
   desk.dialog = {title, [verb, ask = std::move(ask), command](Desk& asking) mutable {
                    ask(command);
@@ -28,7 +35,8 @@ std::vector<std::string> classes_of(const Desk& desk) {
   const Setup& setup = desk.state().data->setup;
   if (setup.targets.size() > 1 || setup.task == Task::numbers) return {};
   const std::vector<std::string> labels = as_categories(desk.state().table().at(setup.targets[0])).spec.labels;
-  return labels.size() <= 5 || !desk.state().table().at(setup.targets[0]).numeric() ? labels : std::vector<std::string>{};
+  return labels.size() <= 5 || !desk.state().table().at(setup.targets[0]).numeric() ? labels
+                                                                                    : std::vector<std::string>{};
 }
 
 void ask_design(Design& design) {
@@ -41,7 +49,8 @@ void ask_design(Design& design) {
   ask_flag("Try all sizes", design.sweeps, "Train a range of sizes, and keep the smallest good one.");
   ask_flag("Cascade", design.cascade, "The inputs and each unit feed all later units.");
   const std::span trainable = std::span{activation_names.words}.first(static_cast<std::size_t>(Activation::hinge) + 1);
-  if (const auto index = ask_choice("Activation", activation_names[design.activation], {trainable.begin(), trainable.end()}, ""))
+  if (const auto index =
+          ask_choice("Activation", activation_names[design.activation], {trainable.begin(), trainable.end()}, ""))
     design.activation = static_cast<Activation>(*index);
   std::optional slope = design.slope;
   ask_number("Slope", slope, "1", "The activation's steepness.");
@@ -68,10 +77,13 @@ void open_rules_dialog(Desk& desk) {
     ask_flag("In levels", has_levels, "Main rules first, then refinements that leave them as they are.");
     command.levels = has_levels ? std::optional{command.levels.value_or(Levels{})} : std::nullopt;
     if (auto& levels = command.levels) {
-      ask_numbers("Quotas, %", levels->quotas, "up to three levels", "For each level, the rows to solve or the R² to reach: 80 90 95.", 0.01);
-      if (classes.empty()) ask_numbers("Tolerances", levels->tolerances, "none", "How far off a number may be, in all levels or in each.");
+      ask_numbers("Quotas, %", levels->quotas, "up to three levels",
+                  "For each level, the rows to solve or the R² to reach: 80 90 95.", 0.01);
+      if (classes.empty())
+        ask_numbers("Tolerances", levels->tolerances, "none", "How far off a number may be, in all levels or in each.");
     }
-    std::erase_if(command.decision.costs, [&](const auto& cost) { return std::ranges::count(classes, cost.first) == 0; });
+    std::erase_if(command.decision.costs,
+                  [&](const auto& cost) { return std::ranges::count(classes, cost.first) == 0; });
     if (classes.empty()) return void(command.decision = {});
     ImGui::Separator();
     ask_decision(command.decision, classes);
@@ -88,7 +100,8 @@ void open_theories_dialog(Desk& desk) {
 }
 
 void open_regimes_dialog(Desk& desk) {
-  open_command_dialog<FindRegimes>(desk, "Find regimes", "Find regimes", [](FindRegimes& command) { ask_search(command.search); });
+  open_command_dialog<FindRegimes>(desk, "Find regimes", "Find regimes",
+                                   [](FindRegimes& command) { ask_search(command.search); });
 }
 
 void open_training_dialog(Desk& desk) {
@@ -99,11 +112,12 @@ void open_training_dialog(Desk& desk) {
 }
 
 void open_exclusion_dialog(Desk& desk) {
-  open_command_dialog<ExcludeUntilLearned>(desk, "Exclude rows until the rest can be learned", "Exclude", [](ExcludeUntilLearned& command) {
-    ask_percent("Quota", command.options.quota, "The share of the other rows that rules must then solve.");
-    ask_number("Tolerance", command.options.tolerance, "thrice the usual error", "How far off a number may be.");
-    ask_search(command.search);
-  });
+  open_command_dialog<ExcludeUntilLearned>(
+      desk, "Exclude rows until the rest can be learned", "Exclude", [](ExcludeUntilLearned& command) {
+        ask_percent("Quota", command.options.quota, "The share of the other rows that rules must then solve.");
+        ask_number("Tolerance", command.options.tolerance, "thrice the usual error", "How far off a number may be.");
+        ask_search(command.search);
+      });
 }
 
 void open_decision_dialog(Desk& desk) {
@@ -111,7 +125,8 @@ void open_decision_dialog(Desk& desk) {
   check(Decision{}, model.targets.size(), model.targets[0]);
   open_command_dialog<Decide>(
       desk, "How to decide", "Decide",
-      [classes = model.targets[0].classes](Decide& command) { ask_decision(command.decision, classes); }, {desk.pane().sheet->id});
+      [classes = model.targets[0].classes](Decide& command) { ask_decision(command.decision, classes); },
+      {desk.pane().sheet->id});
 }
 
 }  // namespace limpid::editor

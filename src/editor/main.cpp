@@ -42,10 +42,18 @@ int main(int count, char** arguments) {
     CLI::App app{"Limpid's visual editor: find rules, and cut and join the parts of networks.", "limpid-editor"};
     app.set_version_flag("--version", "limpid-editor " LIMPID_VERSION);
     app.add_option("FILE", request.files, "A table, a project, or models or rule text with their table")->type_name("");
-    app.add_option("-t,--target", request.targets, "Find rules for this column at once")->type_name("COLUMN")->allow_extra_args(false);
-    app.add_option("--screenshot", request.screenshot, "Save a picture of the window and exit; needs no display")->type_name("PICTURE.png");
-    app.add_option("--size", request.size, "Of the window, such as 1280x720")->delimiter('x')->check(CLI::Range(400, 8000).description(""))->type_name("WxH");
-    app.add_option("--theme", request.theme, "Default: the one that was used last")->check(CLI::IsMember({"light", "dark"}).description(""))->type_name("light|dark");
+    app.add_option("-t,--target", request.targets, "Find rules for this column at once")
+        ->type_name("COLUMN")
+        ->allow_extra_args(false);
+    app.add_option("--screenshot", request.screenshot, "Save a picture of the window and exit; needs no display")
+        ->type_name("PICTURE.png");
+    app.add_option("--size", request.size, "Of the window, such as 1280x720")
+        ->delimiter('x')
+        ->check(CLI::Range(400, 8000).description(""))
+        ->type_name("WxH");
+    app.add_option("--theme", request.theme, "Default: the one that was used last")
+        ->check(CLI::IsMember({"light", "dark"}).description(""))
+        ->type_name("light|dark");
     try {
       app.parse(count, arguments);
     } catch (const CLI::ParseError& error) {

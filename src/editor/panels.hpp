@@ -14,6 +14,7 @@ template <typename Kind>
   return [kept = std::make_shared<Kind>()](Desk& desk) { kept->draw(desk); };
 }
 
+/// For as long as there is no model.
 [[nodiscard]] View start_screen();
 [[nodiscard]] View table_screen();
 [[nodiscard]] View workspace();
@@ -24,6 +25,9 @@ void draw_sidebar(Desk& desk);
 void draw_scores(Desk& desk);
 /// The selection's settings, and what cutting it would do.
 void draw_inspector(Desk& desk);
+
+/// Of the command that is running, with a bar of this width and a way to cancel it.
+void draw_progress(Desk& desk, float width);
 
 /// An accuracy in percent, or R²; with targets of both kinds, a plain number.
 [[nodiscard]] std::string score_text(double score, const Model& model);

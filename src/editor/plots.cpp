@@ -10,12 +10,22 @@ int write_date(double days, char* buffer, int size, void* /*data*/) {
   return std::snprintf(buffer, size, "%s", format_date(std::round(days)).value_or("").c_str());
 }
 
+int write_count(double value, char* buffer, int size, void* /*data*/) {
+  return std::snprintf(buffer, size, "%s",
+                       std::abs(value - std::round(value)) < 1e-6 ? std::to_string(std::llround(value)).c_str() : "");
+}
+
 }  // namespace
 
 bool begin_plot(const char* id, std::string_view x_label, std::string_view y_label, ImVec2 size) {
-  if (!ImPlot::BeginPlot(id, size, ImPlotFlags_NoTitle | ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | ImPlotFlags_NoMouseText)) return false;
+  if (!ImPlot::BeginPlot(id, size,
+                         ImPlotFlags_NoTitle | ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | ImPlotFlags_NoMouseText))
+    return false;
   constexpr ImPlotAxisFlags flags = ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoHighlight | ImPlotAxisFlags_NoTickMarks;
-  ImPlot::SetupAxes(literal(x_label).c_str(), literal(fitted(y_label, ImGui::GetWindowHeight() - em(4))).c_str(), flags, flags);
+  ImPlot::SetupAxes(literal(x_label).c_str(), literal(fitted(y_label, ImGui::GetWindowHeight() - em(4))).c_str(), flags,
+                    flags);
+  if (x_label.starts_with("terms") || x_label == "epoch" || x_label == "units")
+    ImPlot::SetupAxisFormat(ImAxis_X1, write_count);
   ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside);
   return true;
 }
@@ -56,7 +66,8 @@ void offer_export(Desk& desk, const Chart& chart) {
     ImGui::OpenPopup(id.c_str());
   if (!ImGui::BeginPopup(id.c_str())) return;
   if (list_item("Export as SVG…", false))
-    export_file(desk, "Export the chart", "chart.svg", [chart](const std::string& /*ending*/) { return to_svg(chart); });
+    export_file(desk, "Export the chart", "chart.svg",
+                [chart](const std::string& /*ending*/) { return to_svg(chart); });
   ImGui::EndPopup();
 }
 

@@ -6,46 +6,10 @@
 #include "actions.hpp"
 #include "limpid/data/text.hpp"
 #include "panels.hpp"
+#include "rule_pieces.hpp"
 
 namespace limpid::editor {
 namespace {
-
-/// A line of rules, or a piece of one that is wider than the panel.
-struct Piece {
-  std::size_t line = 0;
-  float indent = 0;
-  std::string words;
-  /// At the right edge.
-  std::string remark;
-};
-
-float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
-
-std::vector<Piece> broken(const std::vector<RuleLine>& lines, float width) {
-  std::vector<Piece> pieces;
-  const float letter = width_of("m");
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const RuleLine& line = lines[i];
-    const std::string whole = line.statement.empty() && !line.comment.empty() ? "# " + line.comment : line.statement;
-    const std::size_t spaces = std::min(whole.find_first_not_of(' '), whole.size());
-    std::string_view rest = std::string_view{whole}.substr(spaces);
-    float indent = std::min<std::size_t>(spaces / 2, 4) * letter;
-    do {
-      std::size_t end = rest.size();
-      while (indent + width_of(rest.substr(0, end)) > width && rest.rfind(' ', end - 1) + 1 > 1) end = rest.rfind(' ', end - 1);
-      pieces.push_back({i, indent, std::string{rest.substr(0, end)}});
-      if (rest.size() + spaces == whole.size()) indent += (line.statement.empty() ? 2 : 3) * letter;
-      rest = trimmed(rest.substr(end));
-    } while (!rest.empty());
-    Piece& last = pieces.back();
-    for (const std::string& remark : {line.comment.substr(0, line.comment.find(" of rows")), line.comment}) {
-      const bool is_share = line.comment.ends_with(" of rows");
-      if (!line.statement.empty() && last.indent + width_of(last.words + "  " + remark) <= width && (last.remark.empty() || !is_share))
-        last.remark = remark;
-    }
-  }
-  return pieces;
-}
 
 class RulesPanel {
  public:
@@ -59,7 +23,8 @@ class RulesPanel {
     ImGui::SameLine(ImGui::GetWindowWidth() - em(9.3F));
     action_button(desk, "Edit the rule text", "Edit text");
     ImGui::SameLine();
-    if (button("Copy##rules", "Copy all the rules as text.")) ImGui::SetClipboardText(to_rule_text(*pane.portrait.model).c_str());
+    if (button("Copy##rules", "Copy all the rules as text."))
+      ImGui::SetClipboardText(to_rule_text(*pane.portrait.model).c_str());
     ImGui::BeginChild("lines", {}, 0, ImGuiWindowFlags_AlwaysVerticalScrollbar);
     draw_lines(desk, pane);
     ImGui::EndChild();
@@ -68,11 +33,13 @@ class RulesPanel {
  private:
   void draw_draft(Desk& desk, Rewrite& draft) {
     Pane& pane = desk.pane();
-    const Shared<Model> parsed = parser_.get({pane.sheet->model, draft.rules}, desk.waiting, [draft, state = desk.state()](const Work& /*work*/) {
-      State trial = state;
-      if (const Outcome outcome = work_out(draft, state); outcome.change) outcome.change(trial);
-      return *trial.sheet(draft.sheet).model;
-    });
+    const Shared<Model> parsed = parser_.get({pane.sheet->model, draft.rules}, desk.waiting,
+                                             [draft, state = desk.state()](const Work& /*work*/) {
+                                               State trial = state;
+                                               if (const Outcome outcome = work_out(draft, state); outcome.change)
+                                                 outcome.change(trial);
+                                               return *trial.sheet(draft.sheet).model;
+                                             });
     if (parsed) pane.ghost = parsed;
     if (parsed || !parser_.error().empty()) fault_ = sentence(parser_.error());
     ImGui::SameLine(ImGui::GetWindowWidth() - em(9.5F));
@@ -94,9 +61,11 @@ class RulesPanel {
       }
       ImGui::PushStyleColor(ImGuiCol_FrameBg, palette().column_fill);
       std::string typed = draft.rules;
-      ImGui::InputTextMultiline("##text", &typed, {-FLT_MIN, -fault_height - ImGui::GetStyle().ItemSpacing.y}, ImGuiInputTextFlags_WordWrap);
+      ImGui::InputTextMultiline("##text", &typed, {-FLT_MIN, -fault_height - ImGui::GetStyle().ItemSpacing.y},
+                                ImGuiInputTextFlags_WordWrap);
       // Escape would throw away all that was typed.
-      if (!ImGui::IsKeyPressed(ImGuiKey_Escape) && (ImGui::IsItemActive() || ImGui::IsItemEdited())) draft.rules = std::move(typed);
+      if (!ImGui::IsKeyPressed(ImGuiKey_Escape) && (ImGui::IsItemActive() || ImGui::IsItemEdited()))
+        draft.rules = std::move(typed);
       ImGui::PopStyleColor();
       landmark("Rule text");
     }
@@ -117,9 +86,11 @@ class RulesPanel {
     const float height = ImGui::GetTextLineHeight() + em(0.2F);
 
     if (std::exchange(shown_, pane.selection) != pane.selection && !ImGui::IsWindowHovered()) {
-      const auto first = std::ranges::find_if(pieces_, [&](const Piece& piece) { return is_picked(pane.selection, lines[piece.line]); });
+      const auto first = std::ranges::find_if(
+          pieces_, [&](const Piece& piece) { return is_picked(pane.selection, lines[piece.line]); });
       const float top = (first - pieces_.begin()) * height;
-      if (first != pieces_.end() && (top < ImGui::GetScrollY() || top + height > ImGui::GetScrollY() + ImGui::GetWindowHeight()))
+      if (first != pieces_.end() &&
+          (top < ImGui::GetScrollY() || top + height > ImGui::GetScrollY() + ImGui::GetWindowHeight()))
         ImGui::SetScrollY(top - 2 * height);
     }
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2{});
@@ -145,19 +116,24 @@ class RulesPanel {
     }
     if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) desk.wanted = "Name";
     landmark("Rule: " + piece.words);
-    if (!line.statement.empty() && piece.remark != line.comment) tip(line.comment);
+    if (!line.statement.empty() && piece.remark.empty()) tip(line.comment);
 
     const auto is_in = [&](const std::set<UnitId>& units) { return line.unit && units.contains(*line.unit); };
     const bool is_lit = is_in(pane.light.units) && (!line.user || pane.light.units.contains(*line.user));
     const Preview* lost = desk.greys_out ? desk.preview.get() : nullptr;
-    const bool is_lost = lost != nullptr && (is_in(lost->lost_units) || (line.unit && line.user && lost->lost_links.contains({*line.unit, *line.user})));
+    const bool is_lost =
+        lost != nullptr &&
+        (is_in(lost->lost_units) || (line.unit && line.user && lost->lost_links.contains({*line.unit, *line.user})));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     if (lost == nullptr && (is_lit || (line.unit && ImGui::IsItemHovered())))
       list.AddRectFilled(start, start + size, is_picked(pane.selection, line) ? palette().picked : palette().lit);
     const ImVec2 first = start + ImVec2{piece.indent, em(0.1F)};
     list.AddText(first, line.statement.empty() || is_lost ? palette().faint : palette().text, piece.words.c_str());
-    list.AddText({start.x + size.x - em(0.3F) - width_of(piece.remark), first.y}, palette().faint, piece.remark.c_str());
-    if (is_lost) list.AddLine({first.x, start.y + size.y / 2}, {first.x + width_of(piece.words), start.y + size.y / 2}, palette().faint);
+    list.AddText({start.x + size.x - em(0.3F) - width_of(piece.remark), first.y}, palette().faint,
+                 piece.remark.c_str());
+    if (is_lost)
+      list.AddLine({first.x, start.y + size.y / 2}, {first.x + width_of(piece.words), start.y + size.y / 2},
+                   palette().faint);
   }
 
   std::tuple<Shared<Model>, Shared<Dataset>, float, float> broken_for_;

@@ -40,7 +40,7 @@ void draw_line(Desk& desk, const char* name, const Shared<Model>& model, std::si
   ImGui::TableNextColumn();
   if (!is_current || pane.ghost || sets.confirmation.empty()) return right_aligned("·", palette().faint);
   const InFace plain{Face::plain};
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize("Reveal").x);
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width_of("Reveal"));
   if (ImGui::TextLink("Reveal")) desk.run(Confirm{pane.sheet->id});
   landmark("Reveal");
   tip("Editing by the test score overfits the test rows. These rows have had no say, and stay fair for as long as "
@@ -77,16 +77,18 @@ void draw_scores(Desk& desk) {
   const Model& model = *pane.portrait.model;
   if (!desk.has_table()) return draw_without_table(desk, model);
   const Desk::Scores current = desk.scores(pane.portrait.model);
-  if (!current.error.empty()) return paragraph("This model cannot be scored on the table: " + current.error, palette().lowering);
+  if (!current.error.empty())
+    return paragraph("This model cannot be scored on the table: " + current.error, palette().lowering);
   if (!ImGui::BeginTable("scores", 5, ImGuiTableFlags_SizingStretchProp)) return;
   for (const float share : {4.6F, 3.0F, 4.0F, 3.4F, 6.2F}) ImGui::TableSetupColumn("", 0, share);
   ImGui::TableNextColumn();
   heading(task_of(model) == Task::classes ? "Right" : "R²");
   if (model.targets.size() > 1) tip("The mean over the targets.");
-  for (const auto& [words, help] : {std::pair{"terms", "Each threshold, slope or set of categories."},
-                                    {"training", "The rows that the weights are fitted to. This flatters the model."},
-                                    {"test", "Held-out rows that guide pruning, and you."},
-                                    {"confirmation", "Reserved before the first fit. Nothing looks at them until you ask."}}) {
+  for (const auto& [words, help] :
+       {std::pair{"terms", "Each threshold, slope or set of categories."},
+        {"training", "The rows that the weights are fitted to. This flatters the model."},
+        {"test", "Held-out rows that guide pruning, and you."},
+        {"confirmation", "Reserved before the first fit. Nothing looks at them until you ask."}}) {
     ImGui::TableNextColumn();
     right_aligned(words, palette().faint);
     tip(help);

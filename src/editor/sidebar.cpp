@@ -10,11 +10,10 @@ namespace {
 /// A line of a list, with a figure at its right.
 bool entry(std::string_view name, std::string_view figure, bool is_selected, ImU32 colour = palette().text) {
   const float width = ImGui::GetContentRegionAvail().x;
-  const float figure_width = ImGui::CalcTextSize(figure.data(), figure.data() + figure.size()).x;
+  const float figure_width = width_of(figure);
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const bool pressed = ImGui::Selectable("##entry", is_selected, ImGuiSelectableFlags_AllowDoubleClick);
   if (!ImGui::IsItemVisible()) return pressed;
-  landmark(name);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddText(start, colour, fitted(name, width - figure_width - em(0.3F)).c_str());
   list.AddText(start + ImVec2{width - figure_width, 0}, palette().faint, std::string{figure}.c_str());
@@ -24,11 +23,14 @@ bool entry(std::string_view name, std::string_view figure, bool is_selected, ImU
 void draw_model(Desk& desk, const Sheet& sheet) {
   const auto shows = [&](const Pane& pane) { return pane.sheet && pane.sheet->id == sheet.id; };
   const Shared<Appraisal> appraisal = desk.scores(sheet.model).appraisal;
-  const std::string figure = appraisal && !appraisal->test.rows.empty() ? score_text(appraisal->test.score(), *sheet.model) : "";
+  const std::string figure =
+      appraisal && !appraisal->test.rows.empty() ? score_text(appraisal->test.score(), *sheet.model) : "";
   const std::size_t other = 1 - desk.active;
   if (entry(sheet.name, figure, shows(desk.pane()), shows(desk.panes.at(other)) ? palette().accent : palette().text))
     desk.show(sheet.id, ImGui::GetIO().KeyCtrl || shows(desk.panes.at(other)) ? other : desk.active);
-  tip(sheet.name + (figure.empty() ? "" : ", with its score on the test rows") + ".\nWith Ctrl, it opens beside the other.");
+  landmark("Model: " + sheet.name);
+  tip(sheet.name + (figure.empty() ? "" : ", with its score on the test rows") +
+      ".\nWith Ctrl, it opens beside the other.");
   if (!ImGui::BeginPopupContextItem()) return;
   if (ImGui::IsWindowAppearing()) desk.show(sheet.id, shows(desk.panes.at(other)) ? other : desk.active);
   draw_menu_items(desk, "Model");
@@ -37,14 +39,18 @@ void draw_model(Desk& desk, const Sheet& sheet) {
 
 void draw_fragment(Desk& desk, std::size_t index) {
   const Shared<Fragment>& fragment = desk.state().shelf[index];
-  if (entry(fragment->title(), fitted(fragment->origin, em(4.5F)), false) && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
+  if (entry(fragment->title(), fitted(fragment->origin, em(4.5F)), false) &&
+      ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
     paste_fragment(desk, fragment);
+  landmark("Fragment: " + fragment->title());
   if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left))
     std::tie(desk.carried, desk.carried_from) = std::pair{fragment, std::nullopt};
-  if (ImGui::IsItemHovered() && !desk.carried) tip(to_fragment_text(fragment->parts) + "\nDrag it onto a canvas, or double-click.");
+  if (ImGui::IsItemHovered() && !desk.carried)
+    tip(to_fragment_text(fragment->parts) + "\nDrag it onto a canvas, or double-click.");
   if (!ImGui::BeginPopupContextItem()) return;
   if (list_item("Paste", false)) paste_fragment(desk, fragment);
-  if (list_item("Copy as text", false)) ImGui::SetClipboardText(to_fragment_text((desk.copied = fragment)->parts).c_str());
+  if (list_item("Copy as text", false))
+    ImGui::SetClipboardText(to_fragment_text((desk.copied = fragment)->parts).c_str());
   if (list_item("Take off the shelf", false)) desk.run(Unshelve{index});
   ImGui::EndPopup();
 }
@@ -60,8 +66,11 @@ void draw_shelf(Desk& desk) {
   if (desk.state().shelf.empty()) paragraph("Drag parts here to keep them.");
   ImGui::Dummy({ImGui::GetContentRegionAvail().x, em(0.3F)});
   ImGui::EndGroup();
-  if (!desk.carried || !desk.carried_from || !ImGui::IsMouseHoveringRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax())) return;
-  ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin() - ImVec2{3, 3}, ImGui::GetItemRectMax(), palette().accent, em(0.3F), 0, 2);
+  if (!desk.carried || !desk.carried_from ||
+      !ImGui::IsMouseHoveringRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax()))
+    return;
+  ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin() - ImVec2{3, 3}, ImGui::GetItemRectMax(), palette().accent,
+                                      em(0.3F), 0, 2);
   if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) desk.run(Shelve{desk.carried});
 }
 
@@ -88,6 +97,7 @@ void draw_columns(Desk& desk) {
       if (entry(name, "", is_lit, is_used.contains(name) ? palette().text : palette().faint))
         desk.select({.column = pane.selection.column == name ? "" : name});
       ImGui::PopStyleColor();
+      landmark("Column: " + name);
       tip(name + (is_used.contains(name) ? "" : "\nNo answer depends on it."));
       ImGui::PopID();
     }

@@ -2,6 +2,7 @@
 
 #include "actions.hpp"
 #include "file_actions.hpp"
+#include "limpid/data/text.hpp"
 #include "panels.hpp"
 
 namespace limpid::editor {
@@ -30,7 +31,8 @@ bool card(const std::string& title, const std::string& words) {
   const bool pressed = ImGui::Selectable(("##" + literal(title + words)).c_str(), false, 0, {0, em(2.4F)});
   landmark(title);
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddText(font(Face::bold), ImGui::GetFontSize(), start + ImVec2{0, em(0.1F)}, palette().accent, fitted(title, width * 0.95F).c_str());
+  list.AddText(font(Face::bold), ImGui::GetFontSize(), start + ImVec2{0, em(0.1F)}, palette().accent,
+               fitted(title, width * 0.95F).c_str());
   list.AddText(start + ImVec2{0, em(1.25F)}, palette().faint, fitted(words, width).c_str());
   return pressed;
 }
@@ -54,10 +56,46 @@ void draw_recent(Desk& desk) {
   }
 }
 
-void draw_start(Desk& desk) {
+/// Moves to where a box of this size is in the middle, and returns the size that there is room for.
+ImVec2 centred(ImVec2 wanted) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  const ImVec2 size = ImMin(room, ImVec2{em(52), em(28.5F)});
+  const ImVec2 size = ImMin(room, wanted);
   ImGui::SetCursorPos(ImGui::GetCursorPos() + ImFloor((room - size) * ImVec2{0.5F, 0.4F}));
+  return size;
+}
+
+/// A project that has no model yet.
+void draw_first_step(Desk& desk) {
+  const State& state = desk.state();
+  {
+    const InFace large{Face::bold, 1.3F};
+    text(state.data
+             ? fitted(joined(state.data->setup.targets, ", ") + ", from " + state.data->setup.file.filename().string(),
+                      ImGui::GetContentRegionAvail().x)
+             : "There is no model yet");
+  }
+  if (!desk.has_table()) {
+    paragraph(state.data ? sentence(state.data->trouble) : "Open a table or a model. Any fragments wait on the shelf.");
+    return action_button(desk, "Open…");
+  }
+  const Sets& sets = state.data->sets;
+  paragraph(std::format("{} train the models, {} test them, and {} are reserved to confirm the result.",
+                        counted(sets.training.size(), "row"), sets.test.size(), sets.confirmation.size()));
+  ImGui::Dummy({0, em(0.5F)});
+  if (!desk.session.activity().empty()) return draw_progress(desk, ImGui::GetContentRegionAvail().x - em(16));
+  for (const char* label : {"Find rules…", "Theories…", "Regimes…", "Train a network…"}) {
+    action_button(desk, label);
+    ImGui::SameLine();
+  }
+}
+
+void draw_start(Desk& desk) {
+  if (desk.session.project().done > 0) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2{em(1.5F), em(1.2F)});
+    panel("first step", centred({em(40), em(7.8F)}), [&] { draw_first_step(desk); });
+    return ImGui::PopStyleVar();
+  }
+  const ImVec2 size = centred({em(52), em(25)});
   ImGui::BeginChild("start", size);
   {
     const InFace large{Face::bold, 2.6F};

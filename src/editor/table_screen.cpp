@@ -52,15 +52,17 @@ void draw_column(Setup& setup, const ColumnSpec& column, const std::string& summ
   tip(name);
 
   ImGui::TableNextColumn();
-  if (const auto index = pick("##Kind: " + literal(name), kind_names[column.kind],
-                              [] { return std::vector<std::string>{kind_names.words.begin(), kind_names.words.end()}; }, -FLT_MIN)) {
+  if (const auto index = pick(
+          "##Kind: " + literal(name), kind_names[column.kind],
+          [] { return std::vector<std::string>{kind_names.words.begin(), kind_names.words.end()}; }, -FLT_MIN)) {
     reading.kinds[name] = static_cast<Kind>(*index);
     reading.orders.erase(name);
   }
 
   ImGui::TableNextColumn();
   if (column.kind == Kind::ordered && is_input) {
-    if (const auto order = edited("##order", joined(column.labels, "; "), -FLT_MIN)) reading.orders[name] = split_at(*order, ';');
+    if (const auto order = edited("##order", joined(column.labels, "; "), -FLT_MIN))
+      reading.orders[name] = split_at(*order, ';');
     return tip("From lowest to highest.");
   }
   const std::string words = column.set_aside.empty() || is_target ? summary : "Set aside: " + column.set_aside;
@@ -89,11 +91,16 @@ void ask_rows(Setup& setup, const Table& table) {
 }
 
 void ask_spelling(ReadOptions& reading) {
-  const char* help = "If the file is not in UTF-8, as --encoding on the command line: windows-1251, windows-1252 and so on.";
-  if (const auto typed = edited("##Encoding:", reading.encoding, form_line("Encoding", help), "UTF-8")) reading.encoding = trimmed(*typed);
+  const char* help =
+      "If the file is not in UTF-8, as --encoding on the command line: windows-1251, windows-1252 and so on.";
+  if (const auto typed = edited("##Encoding:", reading.encoding, form_line("Encoding", help), "UTF-8"))
+    reading.encoding = trimmed(*typed);
   const std::vector<std::string> marks{"automatic", "point", "comma"};
-  if (const auto index = ask_choice("Decimal mark", marks[!reading.decimal_mark ? 0 : reading.decimal_mark == '.' ? 1 : 2], marks,
-                                    "Where the file leaves it open."))
+  if (const auto index = ask_choice("Decimal mark",
+                                    marks[!reading.decimal_mark         ? 0
+                                          : reading.decimal_mark == '.' ? 1
+                                                                        : 2],
+                                    marks, "Where the file leaves it open."))
     reading.decimal_mark = *index == 0 ? std::nullopt : std::optional{*index == 1 ? '.' : ','};
   ask_word("Dates", reading.date_order, date_order_names, "How to read 03/04/2020.");
   ask_texts("Missing", reading.missing, "-999; unknown", "Further spellings of a missing value.");
@@ -104,15 +111,18 @@ class TableScreen {
   void draw(Desk& desk) {
     if (!desk.setup) return;
     Setup& setup = *desk.setup;
-    const Shared<Reading> fresh = reader_.get({setup.file, setup.reading}, desk.waiting,
-                                              [file = setup.file, options = setup.reading](const Work& /*work*/) { return read(file, options); });
+    const Shared<Reading> fresh =
+        reader_.get({setup.file, setup.reading}, desk.waiting,
+                    [file = setup.file, options = setup.reading](const Work& /*work*/) { return read(file, options); });
     if (std::exchange(file_, setup.file) != setup.file) shown_.reset();
     if (fresh) shown_ = fresh;
     if (fresh && setup.targets.empty()) setup.targets = likely_targets(fresh->table);
 
     panel("columns", {-em(24.2F), 0}, [&] { draw_columns(setup); });
+    surround();
     ImGui::SameLine();
     panel("options", {}, [&] { draw_options(desk, setup, fresh && !setup.targets.empty()); });
+    surround();
   }
 
  private:
@@ -123,15 +133,18 @@ class TableScreen {
     }
     if (const std::string fault = reader_.error(); !fault.empty()) {
       paragraph(sentence(fault), palette().lowering);
-      faint("The options that it names are under Reading the file.");
-      if (setup.reading != ReadOptions{} && button("Read it afresh", "Without any of the settings for reading.")) setup.reading = {};
+      if (fault.find("--") != std::string::npos) faint("Here, set it under Reading the file, or by the column's kind.");
+      if (setup.reading != ReadOptions{} && button("Read it afresh", "Without any of the settings for reading."))
+        setup.reading = {};
     }
     if (!shown_) return reader_.error().empty() ? faint("Reading…") : void();
     const std::vector<Column>& columns = shown_->table.columns();
     paragraph(std::format("{} and {}. Check how each column is understood, and pick the one to predict. {}",
-                          counted(shown_->table.rows(), "row"), counted(columns.size(), "column"), joined(shown_->notes, " ")));
-    table("columns", {{"Target", 3, "With Ctrl, several."}, {"Input", 2.5F}, {"Column", -1}, {"Kind", 7}, {"Values", -2}}, columns.size(),
-          [&](std::size_t i) { draw_column(setup, columns[i].spec, shown_->summaries[i]); });
+                          counted(shown_->table.rows(), "row"), counted(columns.size(), "column"),
+                          joined(shown_->notes, " ")));
+    table("columns",
+          {{"Target", 3, "With Ctrl, several."}, {"Input", 2.5F}, {"Column", -1}, {"Kind", 7}, {"Values", -2}},
+          columns.size(), [&](std::size_t i) { draw_column(setup, columns[i].spec, shown_->summaries[i]); });
   }
 
   void draw_options(Desk& desk, Setup& setup, bool is_ready) {
@@ -141,7 +154,8 @@ class TableScreen {
       desk.act([&desk, command = UseTable{setup}, then = std::move(then)] { desk.session.run(command, then); });
     };
     const ImVec2 size{-FLT_MIN, em(2.4F)};
-    if (main_button(has_models ? "Use the table" : "Find rules", has_models ? "" : "Reserve the held-out rows, then train and prune.", can_go, size))
+    if (main_button(has_models ? "Use the table" : "Find rules",
+                    has_models ? "" : "Reserve the held-out rows, then train and prune.", can_go, size))
       send(has_models ? std::nullopt : std::optional<Command>{FindRules{search_}});
     if (button(has_models ? "Find rules too" : "Only open it", "", can_go))
       send(has_models ? std::optional<Command>{FindRules{search_}} : std::nullopt);
@@ -159,8 +173,10 @@ class TableScreen {
     ask_search(search_);
     section("Reading the file");
     ask_spelling(setup.reading);
-    section("Rows");
-    if (shown_) ask_rows(setup, shown_->table);
+    if (shown_) {
+      section("Rows");
+      ask_rows(setup, shown_->table);
+    }
     ImGui::EndChild();
   }
 

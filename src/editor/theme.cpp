@@ -15,17 +15,39 @@ constexpr float font_size = 15;
 
 constexpr ImU32 rgb(unsigned hex) { return IM_COL32(hex >> 16U, (hex >> 8U) & 255U, hex & 255U, 255); }
 
-constexpr Palette light{.ground = rgb(0xEEF1F4), .panel = rgb(0xFFFFFF), .line = rgb(0xD3D9E0), .control = rgb(0xE2E7ED),
-                        .text = rgb(0x1B232C), .faint = rgb(0x66717D), .accent = rgb(0x0072B2), .on_accent = rgb(0xFFFFFF),
-                        .raising = rgb(0x0072B2), .lowering = rgb(0xC85200), .neutral = rgb(0x7C8792),
-                        .column_fill = rgb(0xF5F6F8), .inner_fill = rgb(0xDCEBF7), .answer_fill = rgb(0xFFF3C4),
-                        .picked = rgb(0xC4E0F4), .lit = rgb(0xE9F3FB)};
+constexpr Palette light{.ground = rgb(0xEEF1F4),
+                        .panel = rgb(0xFFFFFF),
+                        .line = rgb(0xD3D9E0),
+                        .control = rgb(0xE2E7ED),
+                        .text = rgb(0x1B232C),
+                        .faint = rgb(0x66717D),
+                        .accent = rgb(0x0072B2),
+                        .on_accent = rgb(0xFFFFFF),
+                        .raising = rgb(0x0072B2),
+                        .lowering = rgb(0xC85200),
+                        .neutral = rgb(0x7C8792),
+                        .column_fill = rgb(0xF5F6F8),
+                        .inner_fill = rgb(0xDCEBF7),
+                        .answer_fill = rgb(0xFFF3C4),
+                        .picked = rgb(0xC4E0F4),
+                        .lit = rgb(0xE9F3FB)};
 
-constexpr Palette dark{.ground = rgb(0x15191E), .panel = rgb(0x1F252C), .line = rgb(0x39424D), .control = rgb(0x313A45),
-                       .text = rgb(0xE6EAEF), .faint = rgb(0x98A3AF), .accent = rgb(0x56B4E9), .on_accent = rgb(0x0C1116),
-                       .raising = rgb(0x56B4E9), .lowering = rgb(0xF08A3C), .neutral = rgb(0x8793A0),
-                       .column_fill = rgb(0x2A313A), .inner_fill = rgb(0x22415A), .answer_fill = rgb(0x4F4420),
-                       .picked = rgb(0x2A5170), .lit = rgb(0x243342)};
+constexpr Palette dark{.ground = rgb(0x15191E),
+                       .panel = rgb(0x1F252C),
+                       .line = rgb(0x39424D),
+                       .control = rgb(0x313A45),
+                       .text = rgb(0xE6EAEF),
+                       .faint = rgb(0x98A3AF),
+                       .accent = rgb(0x56B4E9),
+                       .on_accent = rgb(0x0C1116),
+                       .raising = rgb(0x56B4E9),
+                       .lowering = rgb(0xF08A3C),
+                       .neutral = rgb(0x8793A0),
+                       .column_fill = rgb(0x2A313A),
+                       .inner_fill = rgb(0x22415A),
+                       .answer_fill = rgb(0x4F4420),
+                       .picked = rgb(0x2A5170),
+                       .lit = rgb(0x243342)};
 
 void set_colours(ImGuiStyle& style, const Palette& colours) {
   const auto set = [&](ImU32 colour, std::initializer_list<ImGuiCol> places) {
@@ -33,16 +55,19 @@ void set_colours(ImGuiStyle& style, const Palette& colours) {
   };
   set(colours.text, {ImGuiCol_Text, ImGuiCol_InputTextCursor});
   set(colours.faint, {ImGuiCol_TextDisabled});
-  set(colours.ground, {ImGuiCol_WindowBg, ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TableHeaderBg});
+  set(colours.ground,
+      {ImGuiCol_WindowBg, ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TableHeaderBg});
   set(colours.panel, {ImGuiCol_PopupBg});
   set(0, {ImGuiCol_ChildBg, ImGuiCol_Tab, ImGuiCol_ScrollbarBg, ImGuiCol_TableRowBg});
-  set(colours.line, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab, ImGuiCol_TableBorderStrong, ImGuiCol_TableBorderLight});
+  set(colours.line, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab, ImGuiCol_TableBorderStrong,
+                     ImGuiCol_TableBorderLight});
   set(colours.control, {ImGuiCol_Button, ImGuiCol_FrameBg});
   set(faded(colours.control, 0.35F), {ImGuiCol_TableRowBgAlt});
-  set(colours.lit, {ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
-  set(colours.picked, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_Header,
-                       ImGuiCol_HeaderActive, ImGuiCol_TabSelected});
-  set(colours.accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram, ImGuiCol_TextLink, ImGuiCol_DragDropTarget});
+  set(faded(colours.picked, 0.7F), {ImGuiCol_HeaderHovered});
+  set(colours.picked, {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
+                       ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TabSelected, ImGuiCol_TabHovered});
+  set(colours.accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram, ImGuiCol_TextLink,
+                       ImGuiCol_DragDropTarget});
   set(faded(colours.accent, 0.45F), {ImGuiCol_SliderGrab, ImGuiCol_TextSelectedBg});
   set(IM_COL32(0, 0, 0, 80), {ImGuiCol_ModalWindowDimBg});
 }
@@ -60,14 +85,17 @@ void style_plots(const Palette& colours, float scale) {
   style.LineWeight = 2 * scale;
   style.MarkerSize = 3 * scale;
   style.MinorAlpha = 0;
-  constexpr std::array series{rgb(0x1C86C8), rgb(0xD55E00), rgb(0x009E73), rgb(0xCC79A7), rgb(0xE69F00), rgb(0x56B4E9), rgb(0x888888)};
+  constexpr std::array series{rgb(0x1C86C8), rgb(0xD55E00), rgb(0x009E73), rgb(0xCC79A7),
+                              rgb(0xE69F00), rgb(0x56B4E9), rgb(0x888888)};
   const ImPlotColormap known = ImPlot::GetColormapIndex("series");
   style.Colormap = known >= 0 ? known : ImPlot::AddColormap("series", series.data(), series.size());
 }
 
 }  // namespace
 
-const Palette& palette() { return ImGui::GetColorU32(ImGui::GetStyleColorVec4(ImGuiCol_WindowBg)) << 8U == dark.ground << 8U ? dark : light; }
+const Palette& palette() {
+  return ImGui::GetColorU32(ImGui::GetStyleColorVec4(ImGuiCol_WindowBg)) << 8U == dark.ground << 8U ? dark : light;
+}
 
 ImU32 faded(ImU32 colour, float opacity) {
   return (colour & ~IM_COL32_A_MASK) | (static_cast<ImU32>(opacity * (colour >> IM_COL32_A_SHIFT)) << IM_COL32_A_SHIFT);
@@ -75,7 +103,9 @@ ImU32 faded(ImU32 colour, float opacity) {
 
 ImFont* font(Face face) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]; }
 
-InFace::InFace(Face face, float size) { ImGui::PushFont(font(face), std::round(font_size * size * (face == Face::mono ? 0.93F : 1))); }
+InFace::InFace(Face face, float size) {
+  ImGui::PushFont(font(face), std::round(font_size * size * (face == Face::mono ? 0.93F : 1)));
+}
 
 float em(float count) { return std::round(count * font_size * ImGui::GetStyle().FontScaleDpi); }
 
@@ -105,6 +135,9 @@ void apply_theme(bool is_dark, float scale) {
   style.ChildRounding = style.PopupRounding = style.WindowRounding = 6;
   style.ScrollbarSize = 11;
   style.TabBarOverlineSize = 0;
+  style.HoverFlagsForTooltipMouse =
+      ImGuiHoveredFlags_Stationary | ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_NoSharedDelay;
+  style.HoverDelayNormal = 0.6F;
   style.DisabledAlpha = 0.45F;
   style.ScaleAllSizes(scale);
   style.FontSizeBase = font_size;

@@ -10,8 +10,6 @@
 namespace limpid::editor {
 namespace {
 
-float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
-
 void mark_control(std::string_view label, std::string_view help) {
   const std::size_t hidden = label.find("##");
   landmark(hidden == 0 ? label.substr(2) : label.substr(0, hidden));
@@ -25,8 +23,11 @@ void landmark(std::string_view words) {
 }
 
 void landmark(std::string_view words, ImVec2 low, ImVec2 high) {
-  if (auto* landmarks = static_cast<Landmarks*>(ImGui::GetIO().UserData)) landmarks->boxes.emplace(words, Landmarks::Box{low, high});
+  if (auto* landmarks = static_cast<Landmarks*>(ImGui::GetIO().UserData))
+    landmarks->boxes.emplace(words, Landmarks::Box{low, high});
 }
+
+float width_of(std::string_view words) { return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x; }
 
 std::string literal(std::string_view text) {
   std::string label;
@@ -46,7 +47,8 @@ std::string fitted(std::string_view text, float width) {
   std::ranges::replace(line, '\n', ' ');
   if (width_of(line) <= width) return line;
   const char* end = nullptr;
-  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), std::max(width - width_of("…"), 1.0F), 0, line.c_str(), nullptr, &end);
+  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), std::max(width - width_of("…"), 1.0F), 0, line.c_str(), nullptr,
+                                  &end);
   return std::string{line.c_str(), end} + "…";
 }
 
@@ -91,7 +93,8 @@ void right_aligned(std::string_view words, ImU32 colour) {
 }
 
 void tip(std::string_view words) {
-  if (words.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip | ImGuiHoveredFlags_AllowWhenDisabled)) return;
+  if (words.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip | ImGuiHoveredFlags_AllowWhenDisabled))
+    return;
   if (!ImGui::BeginTooltip()) return;
   {
     const InFace plain{Face::plain};
@@ -155,13 +158,15 @@ std::optional<std::size_t> pick(const std::string& label, std::string_view curre
 
 bool field(const std::string& label, std::string& value, std::string_view hint, float width) {
   ImGui::SetNextItemWidth(width);
-  const bool entered = ImGui::InputTextWithHint(label.c_str(), std::string{hint}.c_str(), &value,
-                                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  const bool entered =
+      ImGui::InputTextWithHint(label.c_str(), std::string{hint}.c_str(), &value,
+                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   mark_control(label, "");
   return entered;
 }
 
-std::optional<std::string> edited(const std::string& label, const std::string& current, float width, std::string_view hint) {
+std::optional<std::string> edited(const std::string& label, const std::string& current, float width,
+                                  std::string_view hint) {
   // While the field is active, ImGui holds the text and writes it back at every frame.
   std::string value = current;
   ImGui::SetNextItemWidth(width);
@@ -172,28 +177,33 @@ std::optional<std::string> edited(const std::string& label, const std::string& c
 }
 
 void panel(const char* id, ImVec2 size, const std::function<void()>& content, ImGuiWindowFlags flags) {
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, palette().panel);
-  const bool is_visible = ImGui::BeginChild(id, size, ImGuiChildFlags_Borders, flags);
-  ImGui::PopStyleColor();
-  if (is_visible) content();
+  if (ImGui::BeginChild(id, size, ImGuiChildFlags_Borders, flags)) content();
   ImGui::EndChild();
 }
 
-void same_line_if_room(float width) {
-  ImGui::SameLine();
-  if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
+void surround() {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const auto ring = [&](float width, float rounding) {
+    const ImVec2 out{width / 2, width / 2};
+    list.AddRect(ImGui::GetItemRectMin() - out, ImGui::GetItemRectMax() + out, palette().ground, rounding, 0, width);
+  };
+  ring(em(0.5F), 0);
+  ring(em(0.3F), ImGui::GetStyle().ChildRounding + em(0.15F));
 }
 
-void table(const char* id, const std::vector<Heading>& headings, std::size_t rows, const std::function<void(std::size_t)>& draw_row,
-           ImVec2 size) {
+void table(const char* id, const std::vector<Heading>& headings, std::size_t rows,
+           const std::function<void(std::size_t)>& draw_row, ImVec2 size) {
   const bool stretches = std::ranges::any_of(headings, [](const Heading& each) { return each.width < 0; });
   const ImGuiTableFlags flags = ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX |
                                 ImGuiTableFlags_SizingFixedFit | (stretches ? 0 : ImGuiTableFlags_ScrollX);
   if (!ImGui::BeginTable(id, static_cast<int>(headings.size()), flags, size)) return;
   ImGui::TableSetupScrollFreeze(0, 1);
   for (const Heading& each : headings)
-    ImGui::TableSetupColumn("", each.width < 0 ? ImGuiTableColumnFlags_WidthStretch : 0, each.width < 0 ? -each.width : em(each.width));
-  ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
+    ImGui::TableSetupColumn("", each.width < 0 ? ImGuiTableColumnFlags_WidthStretch : 0,
+                            each.width < 0 ? -each.width : em(each.width));
+  // As a row of headers, it would not count for the widths.
+  ImGui::TableNextRow();
+  ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, palette().ground);
   for (const Heading& each : headings) {
     ImGui::TableNextColumn();
     faint(each.words);

@@ -17,6 +17,7 @@ namespace limpid::editor {
 void landmark(std::string_view words);
 void landmark(std::string_view words, ImVec2 low, ImVec2 high);
 
+[[nodiscard]] float width_of(std::string_view words);
 /// A label that shows all of a user's text.
 [[nodiscard]] std::string literal(std::string_view text);
 /// With a capital first, for a message of the library.
@@ -49,12 +50,15 @@ std::optional<std::size_t> pick(const std::string& label, std::string_view curre
 /// Returns whether Enter was pressed.
 bool field(const std::string& label, std::string& value, std::string_view hint, float width);
 /// Shows a value that is kept elsewhere. Returns the new one when the user has finished changing it.
-std::optional<std::string> edited(const std::string& label, const std::string& current, float width, std::string_view hint = "");
+std::optional<std::string> edited(const std::string& label, const std::string& current, float width,
+                                  std::string_view hint = "");
 
-/// A box in the colour of panels.
+/// A box with a border.
 void panel(const char* id, ImVec2 size, const std::function<void()>& content, ImGuiWindowFlags flags = 0);
-/// Goes on in this line if there is so much room left in it.
-void same_line_if_room(float width);
+
+/// Paints the ground around the last panel. The window is cleared to the panels' colour, since filling them
+/// would cost software rendering a third of its speed.
+void surround();
 
 struct Heading {
   std::string words;
@@ -64,7 +68,7 @@ struct Heading {
 };
 
 /// A table that scrolls under its headings. `draw_row` is called for the rows in view, and moves from cell to cell.
-void table(const char* id, const std::vector<Heading>& headings, std::size_t rows, const std::function<void(std::size_t)>& draw_row,
-           ImVec2 size = {});
+void table(const char* id, const std::vector<Heading>& headings, std::size_t rows,
+           const std::function<void(std::size_t)>& draw_row, ImVec2 size = {});
 
 }  // namespace limpid::editor

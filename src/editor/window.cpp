@@ -37,11 +37,7 @@ GLFWwindow* open_window(const Window::Options& options) {
   }
   GLFWwindow* window =
       glfwCreateWindow(std::min(width, options.width), std::min(height, options.height), "Limpid", nullptr, nullptr);
-  if (window == nullptr) {
-    const std::string fault = last_fault();
-    glfwTerminate();
-    throw Error{"cannot open a window with OpenGL 3: {}.", fault};
-  }
+  if (window == nullptr) throw Error{"cannot open a window with OpenGL 3: {}.", last_fault()};
   return window;
 }
 
@@ -103,7 +99,7 @@ void Window::frame(const std::function<void()>& draw, std::string* picture) {
   ImGui::NewFrame();
   draw();
   ImGui::Render();
-  const ImVec4 ground = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
+  const ImVec4 ground = ImGui::GetStyleColorVec4(ImGuiCol_PopupBg);
   glViewport(0, 0, width, height);
   glClearColor(ground.x, ground.y, ground.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);

@@ -21,7 +21,8 @@ float splitter(const char* id, ImVec2 place, ImVec2 size) {
   ImGui::SetCursorPos(place);
   ImGui::InvisibleButton(id, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
   landmark(id);
-  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(is_upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetMouseCursor(is_upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
   const ImVec2 moved = ImGui::GetIO().MouseDelta;
   return !ImGui::IsItemActive() ? 0 : is_upright ? moved.x : moved.y;
 }
@@ -35,27 +36,33 @@ class Workspace {
     const float left = std::round(left_ * room.x);
     const float right = std::round(right_ * room.x);
     const float top = std::round((1 - bottom_) * room.y);
-    const float scores = em(8.2F);
+    const float scores = em(7.8F);
     const float inspector = em(4.3F);
     const float middle = room.x - left - right - 2 * gap;
     const auto place = [&](const char* id, ImVec2 at, ImVec2 size, const View& view, ImGuiWindowFlags flags = fixed) {
       ImGui::SetCursorPos(origin + at);
       panel(id, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)}, [&] { view(desk); }, flags);
+      surround();
     };
 
+    // First, so that a field which is left for another unit still makes its edit.
+    place("inspector", {left + gap, top - inspector}, {middle, inspector}, draw_inspector);
     place("sidebar", {}, {left, top}, draw_sidebar, 0);
     const float width = desk.is_split ? std::round((middle - gap) / 2) : middle;
     place("first", {left + gap, 0}, {width, top - inspector - gap}, [&](Desk& own) { canvases_[0].draw(own); });
     if (desk.is_split)
-      place("second", {left + 2 * gap + width, 0}, {middle - gap - width, top - inspector - gap}, [&](Desk& own) { canvases_[1].draw(own); });
-    place("inspector", {left + gap, top - inspector}, {middle, inspector}, draw_inspector);
+      place("second", {left + 2 * gap + width, 0}, {middle - gap - width, top - inspector - gap},
+            [&](Desk& own) { canvases_[1].draw(own); });
     place("scores", {room.x - right, 0}, {right, scores}, draw_scores);
     place("rules", {room.x - right, scores + gap}, {right, room.y - scores - gap}, rules_);
     place("tabs", {0, top + gap}, {room.x - right - gap, room.y - top - gap}, [&](Desk& own) { draw_tabs(own); });
 
     left_ = std::clamp(left_ + splitter("Left edge", origin + ImVec2{left, 0}, {gap, top}) / room.x, 0.05F, 0.3F);
-    right_ = std::clamp(right_ - splitter("Right edge", origin + ImVec2{room.x - right - gap, 0}, {gap, room.y}) / room.x, 0.15F, 0.55F);
-    bottom_ = std::clamp(bottom_ - splitter("Lower edge", origin + ImVec2{0, top}, {room.x - right - gap, gap}) / room.y, 0.07F, 0.7F);
+    right_ =
+        std::clamp(right_ - splitter("Right edge", origin + ImVec2{room.x - right - gap, 0}, {gap, room.y}) / room.x,
+                   0.15F, 0.55F);
+    bottom_ = std::clamp(
+        bottom_ - splitter("Lower edge", origin + ImVec2{0, top}, {room.x - right - gap, gap}) / room.y, 0.07F, 0.7F);
 
     if (desk.carried && ImGui::IsMouseDown(ImGuiMouseButton_Left) && ImGui::BeginTooltip()) {
       text(desk.carried->title());
@@ -70,16 +77,15 @@ class Workspace {
     for (const Tab& tab : tabs_) {
       const bool is_wanted = desk.wanted == tab.name;
       if (is_wanted) desk.wanted.clear();
-      const bool is_open = ImGui::BeginTabItem(tab.name.c_str(), nullptr, is_wanted ? ImGuiTabItemFlags_SetSelected : 0);
+      const bool is_open =
+          ImGui::BeginTabItem(tab.name.c_str(), nullptr, is_wanted ? ImGuiTabItemFlags_SetSelected : 0);
       landmark("Tab: " + tab.name);
       tip(tab.help);
       if (!is_open) continue;
       ImGui::BeginChild("content");
-      if (tab.name != "History" && (!desk.pane().sheet || !desk.pane().portrait.model)) {
-        paragraph(tab.help);
-      } else if (tab.needs_table && !desk.has_table()) {
+      if (tab.needs_table && !desk.has_table()) {
         paragraph(std::format("{} This needs the table.", tab.help));
-      } else {
+      } else if (desk.pane().sheet && desk.pane().portrait.model) {
         tab.view(desk);
       }
       ImGui::EndChild();
@@ -91,7 +97,7 @@ class Workspace {
   // Shares of the room.
   float left_ = 0.135F;
   float right_ = 0.29F;
-  float bottom_ = 0.33F;
+  float bottom_ = 0.31F;
 
   std::array<Canvas, 2> canvases_{Canvas{0}, Canvas{1}};
   View rules_ = rules_panel();

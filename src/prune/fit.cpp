@@ -99,8 +99,9 @@ class Fitter {
     }
     std::vector<Model> models(distinct.size());
     parallel_for(models.size(), [&](std::size_t i) {
-      models[i] = conclude(on_all_rows_[family][distinct[i]].model, whole_, options_, held_out_at({family, distinct[i]}),
-                           {.validation = measured_.validation, .path = measured_.path, .chosen_size = ladder_[distinct[i]]});
+      models[i] =
+          conclude(on_all_rows_[family][distinct[i]].model, whole_, options_, held_out_at({family, distinct[i]}),
+                   {.validation = measured_.validation, .path = measured_.path, .chosen_size = ladder_[distinct[i]]});
     });
     return models;
   }

@@ -233,15 +233,9 @@ Problem pose_problem(const Table& given, const FitOptions& options, Notes& notes
 
   for (TargetColumn& target : problem.targets) {
     target.task = decide_task(target.column, problem.rows, options.task, notes);
-    if (target.task == Task::classes) {
-      target.column = as_categories(target.column);
-      settle_classes(target, problem, options.balance);
-    } else if (some_values(target.column, problem.rows, 1).size() < 2) {
-      throw Error{"the target {} has only one value, so there is nothing to predict. Choose another target.",
-                  in_quotes(target.column.spec.name)};
-    } else {
-      target.spread = spread_of(target.column.numbers);
-    }
+    if (target.task == Task::numbers) continue;
+    target.column = as_categories(target.column);
+    settle_classes(target, problem, options.balance);
   }
   if (options.balance && std::ranges::count(problem.targets, Task::classes, &TargetColumn::task) == 0) {
     throw Error{"--balance weights classes, but the target is a number. Leave it out, or add --task classes."};
@@ -254,6 +248,13 @@ Problem pose_problem(const Table& given, const FitOptions& options, Notes& notes
   problem.excluded = take_out(problem.rows, options.reserved.excluded);
   if (problem.rows.size() < 2)
     throw Error{"that leaves {} to train on. Hold out or exclude fewer.", counted(problem.rows.size(), "row")};
+  for (TargetColumn& target : problem.targets) {
+    if (target.task == Task::classes) continue;
+    if (some_values(target.column, problem.rows, 1).size() < 2)
+      throw Error{"the target {} has only one value, so there is nothing to predict. Choose another target.",
+                  in_quotes(target.column.spec.name)};
+    target.spread = spread_of(take(target.column, problem.rows).numbers);
+  }
   return problem;
 }
 

@@ -11,13 +11,19 @@
 namespace limpid {
 namespace {
 
-std::string in_short_lines(std::string text) {
-  constexpr std::size_t line_length = 40;
-  for (std::size_t i = 0, start = 0; i < text.size(); ++i) {
-    if (text[i] == ' ' && text_length(std::string_view{text}.substr(start, i - start)) > line_length) text[i] = '\n';
-    if (text[i] == '\n') start = i + 1;
-  }
-  return text;
+/// Broken at spaces into lines of about equal length.
+std::string in_short_lines(std::string_view text) {
+  constexpr std::size_t line_length = 26;
+  if (const std::size_t end = text.find('\n'); end != std::string_view::npos)
+    return in_short_lines(text.substr(0, end)) + '\n' + in_short_lines(text.substr(end + 1));
+  const std::size_t lines = text_length(text) / line_length + 1;
+  const std::size_t even = text.size() / lines;
+  const std::size_t before = text.rfind(' ', even);
+  const std::size_t after = text.find(' ', even);
+  const std::size_t space = before != std::string_view::npos && even - before < after - even ? before : after;
+  // A line of its own is not worth it for the number alone.
+  if (lines == 1 || space == std::string_view::npos || text.size() - space < 8) return std::string{text};
+  return std::format("{}\n{}", text.substr(0, space), in_short_lines(text.substr(space + 1)));
 }
 
 class Draughtsman {

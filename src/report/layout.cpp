@@ -6,8 +6,8 @@
 namespace limpid {
 namespace {
 
-constexpr double row_gap = 10;
-constexpr double column_gap = 90;
+constexpr double row_gap = 7;
+constexpr double column_gap = 56;
 
 Places in_columns(const Diagram& diagram, std::span<const Point> sizes) {
   std::vector<std::size_t> depths(sizes.size());
@@ -61,8 +61,23 @@ Places lay_out(const Diagram& diagram, std::span<const Point> sizes) {
   }
   Places places;
   graphviz.with_layout("dot", [&](GVC_t* /*context*/) {
-    for (std::size_t i = 0; i < sizes.size(); ++i)
-      places[diagram.nodes[i].id] = {ND_coord(graphviz.nodes[i]).x, -ND_coord(graphviz.nodes[i]).y};
+    // A column is flush right, so that links leave it without passing behind a neighbour. The answers are flush left.
+    std::map<int, double> widths;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      double& width = widths[ND_rank(graphviz.nodes[i])];
+      width = std::max(width, sizes[i].x);
+    }
+    // Windows are wide, so a tall network spreads out.
+    const pointf extent = GD_bb(graphviz.graph()).UR;
+    const double spread =
+        std::clamp((1.8 * extent.y - extent.x) / std::max<double>(widths.size() - 1.0, 1), 0.0, 150.0);
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      Agnode_t* node = graphviz.nodes[i];
+      const double column = std::distance(widths.begin(), widths.find(ND_rank(node)));
+      const double shift =
+          (widths[ND_rank(node)] - sizes[i].x) / (diagram.nodes[i].role == Diagram::Role::answer ? -2 : 2);
+      places[diagram.nodes[i].id] = {ND_coord(node).x + shift + column * spread, -ND_coord(node).y};
+    }
   });
   return places;
 }

@@ -143,7 +143,8 @@ std::string describe_passes(const PruneResult& result, const Recipe& recipe) {
 }
 
 std::string to_text(const PruneResult& result, const Recipe& recipe) {
-  return commented(describe_passes(result, recipe) + '\n' + scores_text(result.scores, result.model)) + '\n' + to_rule_text(result.model);
+  return commented(describe_passes(result, recipe) + '\n' + scores_text(result.scores, result.model)) + '\n' +
+         to_rule_text(result.model);
 }
 
 std::string to_text(const RegimesResult& result) {

@@ -194,7 +194,8 @@ class Printer {
     for (std::size_t i = 0; i < unit.links.size(); ++i) {
       const UnitId source = unit.links[i].source;
       add_wrapped(lines, {std::format("    {:{}} {}", weights[i + 1], width, phrases_.term(source)),
-                  coverage(network_[source].is_product() ? network_[source].links[1].source : source), source, unit.id});
+                          coverage(network_[source].is_product() ? network_[source].links[1].source : source), source,
+                          unit.id});
     }
     return lines;
   }
@@ -237,7 +238,7 @@ class Printer {
       const bool holds = unit.is_condition();
       add_wrapped(lines,
                   {holds ? std::format("syndrome {} if {}", name, *phrase) : name + " = " + bracketed(unit, *phrase),
-                  coverage(unit.id), unit.id});
+                   coverage(unit.id), unit.id});
     } else if (unit.activation == Activation::linear) {
       lines = sum_block(std::format("score {}:", name), unit);
     } else {
@@ -262,10 +263,12 @@ class Printer {
     for (std::size_t i = 0; i < list.rules.size(); ++i) {
       const auto& [condition, answer_class] = list.rules[i];
       const UnitId output = target.outputs[answer_class];
-      add_wrapped(lines, {(i == 0 ? "if " : "else if ") + phrases_.reference(condition), coverage(condition), condition, output});
+      add_wrapped(lines, {(i == 0 ? "if " : "else if ") + phrases_.reference(condition), coverage(condition), condition,
+                          output});
       lines.push_back({"    then " + answer(answer_class, i), "", condition, output});
     }
-    lines.push_back({(list.rules.empty() ? "" : "otherwise ") + answer(list.otherwise, list.rules.size()), "", target.outputs[list.otherwise]});
+    lines.push_back({(list.rules.empty() ? "" : "otherwise ") + answer(list.otherwise, list.rules.size()), "",
+                     target.outputs[list.otherwise]});
     return lines;
   }
 

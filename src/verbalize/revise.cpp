@@ -14,8 +14,7 @@ namespace {
 
 class Matcher {
  public:
-  Matcher(const Model& old, const Model& revised)
-      : old_{old}, revised_{revised}, old_phrases_{old}, phrases_{revised} {
+  Matcher(const Model& old, const Model& revised) : old_{old}, revised_{revised}, old_phrases_{old}, phrases_{revised} {
     match_outputs();
     std::map<std::string, UnitId> by_name;
     for (const UnitId id : old_phrases_.defined()) {

@@ -47,8 +47,9 @@ struct Mention {
 
 class SurgeryParser {
  public:
-  SurgeryParser(Model model, std::string_view script, const Table* table, const FragmentSource& open)
-      : tokens_{script, Tokens::Dialect::recipe}, surgeon_{with_names(std::move(model)), table}, open_{open} {}
+  SurgeryParser(Model model, std::string_view script, const Table* table, const FragmentSource& open,
+                std::span<const Row> rows)
+      : tokens_{script, Tokens::Dialect::recipe}, surgeon_{with_names(std::move(model)), table, rows}, open_{open} {}
 
   Model run() && {
     while (tokens_.peek().type != Token::Type::end_of_text) {
@@ -101,17 +102,20 @@ class SurgeryParser {
     return sum;
   }
 
+  std::optional<UnitId> numbered(const Model& home) {
+    if (tokens_.peek(1).type != Token::Type::number || !tokens_.accept("unit")) return std::nullopt;
+    const Token& number = tokens_.take();
+    for (const Unit& unit : home.network.units()) {
+      if (static_cast<std::uint32_t>(unit.id) == number.value) return unit.id;
+    }
+    throw number.error("the model has no unit with this identifier.");
+  }
+
   Mention mention(const Model& home) {
     Mention result{home.network};
     if (const auto id = level_or_output(home)) return {home.network, {}, *id, {*id}};
     const Token& start = tokens_.peek();
-    if (tokens_.peek(1).type == Token::Type::number && tokens_.accept("unit")) {
-      const auto unit = std::ranges::find(home.network.units(), tokens_.take().value, [](const Unit& each) -> double {
-        return static_cast<std::uint32_t>(each.id);
-      });
-      if (unit == home.network.units().end()) throw start.error("the model has no unit with this identifier.");
-      return {home.network, {}, unit->id, {unit->id}};
-    }
+    if (const auto id = numbered(home)) return {home.network, {}, *id, {*id}};
     if (start.is_name() && std::ranges::count(home.network.units(), start.text, &Unit::name) +
                                    std::ranges::count(home.schema, start.text, &ColumnSpec::name) ==
                                0) {
@@ -239,7 +243,8 @@ class SurgeryParser {
       joint = {.activation = *activation, .bias = is_condition ? -tokens_.expect_number() : 0};
       tokens_.expect("of");
       do {
-        joint.links.push_back({operands.bracketed()});
+        const std::optional<UnitId> known = numbered(model());
+        joint.links.push_back({known ? *known : operands.bracketed()});
       } while (tokens_.accept(","));
       const bool counts =
           std::ranges::all_of(joint.links, [&](const Link& each) { return network[each.source].is_condition(); });
@@ -312,8 +317,9 @@ class SurgeryParser {
 
 }  // namespace
 
-Model run_surgery(Model model, std::string_view script, const Table* table, const FragmentSource& open) {
-  return SurgeryParser{std::move(model), script, table, open}.run();
+Model run_surgery(Model model, std::string_view script, const Table* table, const FragmentSource& open,
+                  std::span<const Row> rows) {
+  return SurgeryParser{std::move(model), script, table, open, rows}.run();
 }
 
 }  // namespace limpid

@@ -45,7 +45,8 @@ Rows flipped_rows(const Model& model, const Table& table, const Marks& before, c
   for (std::size_t t = 0; t < before.answers.size() && t < after.answers.size(); ++t) {
     const Answers& was = before.answers[t];
     const Answers& is = after.answers[t];
-    const double step = is.numbers.empty() ? 0 : spread_of(table.at(model.targets[t].name).numbers).deviation / 10;
+    const double step =
+        is.numbers.empty() ? 0 : spread_of(take(table.at(model.targets[t].name), before.rows).numbers).deviation / 10;
     for (std::size_t i = 0; i < std::min(was.classes.size(), is.classes.size()); ++i)
       flips[i] = flips[i] || was.classes[i] != is.classes[i];
     for (std::size_t i = 0; i < std::min(was.numbers.size(), is.numbers.size()); ++i)
@@ -73,7 +74,8 @@ Appraisal appraise(const Model& model, const State& state, bool confirms) {
   std::ranges::merge(sets.training, trained_on, std::back_inserter(training));
   std::ranges::set_difference(sets.test, trained_on, std::back_inserter(test));
   Appraisal appraisal{mark(model, table, std::move(training)), mark(model, table, std::move(test))};
-  if (confirms) appraisal.confirmation = mark(model, table, sets_by_record(model, table, sets.confirmation).confirmation);
+  if (confirms)
+    appraisal.confirmation = mark(model, table, sets_by_record(model, table, sets.confirmation).confirmation);
   appraisal.baseline = baseline_of(model, table, appraisal);
   return appraisal;
 }

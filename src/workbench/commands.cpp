@@ -12,10 +12,10 @@
 namespace limpid::workbench {
 namespace {
 
-
 Model operated_on(const State& state, const Model& model, const std::string& script) {
-  return run_surgery(model, script, state.table_for(model),
-                     [&](const std::string& name) { return *state.sheet(name).model; });
+  return run_surgery(
+      model, script, state.table_for(model), [&](const std::string& name) { return *state.sheet(name).model; },
+      state.data ? state.data->sets.training : std::span<const Row>{});
 }
 
 class Worker {
@@ -64,8 +64,8 @@ class Worker {
 
   Outcome operator()(const Paste& command) const {
     Surgeon surgeon{model_of(command)};
-    paste(surgeon, *command.fragment, command.freedom);
-    return changing(command.sheet, "Paste " + command.fragment->title(), surgeon.model());
+    const std::vector<std::string> names = paste(surgeon, *command.fragment, command.freedom);
+    return changing(command.sheet, "Paste " + joined(names, ", "), surgeon.model());
   }
 
   Outcome operator()(const Resize& command) const {
@@ -76,7 +76,8 @@ class Worker {
   }
 
   Outcome operator()(const KeepLevels& command) const {
-    return changing(command.sheet, "Keep " + counted(command.last, "level"), up_to_level(model_of(command), command.last));
+    return changing(command.sheet, "Keep " + counted(command.last, "level"),
+                    up_to_level(model_of(command), command.last));
   }
 
   Outcome operator()(const Confirm& command) const {
@@ -85,8 +86,8 @@ class Worker {
     const Rows unseen = sets_by_record(*sheet.model, table, state_.data->sets.confirmation).confirmation;
     if (unseen.empty()) throw Error{"there is no confirmation row that this model has not seen."};
     Model model = *sheet.model;
-    Measurements measured = model.measured.value_or(Measurements{.training_rows = state_.data->sets.training.size(),
-                                                                 .columns_offered = offered(model)});
+    Measurements measured = model.measured.value_or(
+        Measurements{.training_rows = state_.data->sets.training.size(), .columns_offered = offered(model)});
     if (measured.estimates.empty()) {
       measured.validation = counted(unseen.size(), "confirmation row");
       measured.estimates = estimate(model, table, state_.data->sets.training, unseen);
@@ -107,9 +108,10 @@ class Worker {
   Outcome operator()(const Branch& command) const {
     const Sheet& from = state_.sheet(command.from);
     const bool is_copy = command.script.empty();
-    return {"Add " + command.name,
-            [name = command.name, model = is_copy ? from.model : lettered(operated_on(state_, *from.model, command.script)),
-             findings = is_copy ? from.findings : share(Findings{})](State& next) { next.add(name, model, findings); }};
+    return {
+        "Add " + command.name,
+        [name = command.name, model = is_copy ? from.model : lettered(operated_on(state_, *from.model, command.script)),
+         findings = is_copy ? from.findings : share(Findings{})](State& next) { next.add(name, model, findings); }};
   }
 
   Outcome operator()(const RenameSheet& command) const {
@@ -208,7 +210,8 @@ Shared<Model> lettered(Model model) {
 Sheet revised(const State& state, SheetId id, Model model) {
   const auto is_there = [&](const std::string& name) { return state.table().find(name) != nullptr; };
   if (state.table_for(model) != nullptr && std::ranges::all_of(model.targets, is_there, &Target::name))
-    record_split(model, state.table(), {{}, sets_by_record(model, state.table(), state.data->open_rows()).confirmation});
+    record_split(model, state.table(),
+                 {{}, sets_by_record(model, state.table(), state.data->open_rows()).confirmation});
   Sheet sheet = state.sheet(id);
   sheet.previous = std::exchange(sheet.model, lettered(std::move(model)));
   sheet.is_confirmed = false;
@@ -240,8 +243,9 @@ Outcome work_out(const Command& command, const State& state, const Work& work) {
 
 std::string_view activity_of(const Command& command) {
   // In the order of the variant.
-  constexpr std::array activities{"Reading the table", "Training and pruning", "Looking for theories",
-                                  "Looking for regimes", "Training", "Excluding hard rows", "Following the recipe"};
+  constexpr std::array activities{
+      "Reading the table", "Training and pruning", "Looking for theories", "Looking for regimes",
+      "Training",          "Excluding hard rows",  "Following the recipe"};
   return command.index() < activities.size() ? activities.at(command.index()) : "";
 }
 

@@ -35,8 +35,8 @@ void read(Dataset& data, const Dataset* other, Notes& notes) {
   data.written = std::filesystem::last_write_time(data.setup.file, unknown);
   const bool is_at_hand = other != nullptr && other->table && other->setup.file == data.setup.file &&
                           other->setup.reading == data.setup.reading && other->written == data.written;
-  data.table = is_at_hand ? other->table
-                          : std::make_shared<const Table>(read_table(data.setup.file, data.setup.reading, notes));
+  data.table =
+      is_at_hand ? other->table : std::make_shared<const Table>(read_table(data.setup.file, data.setup.reading, notes));
 }
 
 /// Whether the reserved rows are still where they were.
@@ -56,7 +56,8 @@ bool holds_out_alike(const Setup& a, const Setup& b) {
 std::optional<Sets> inherited_sets(const Table& table, const Rows& rows, std::span<const Model* const> models) {
   for (const Model* model : models) {
     Sets sets = sets_by_record(*model, table, rows);
-    if (sets.training.size() >= rows.size() / 2 && sets.confirmation.size() >= std::max<std::size_t>(rows.size() / 20, 1))
+    if (sets.training.size() >= rows.size() / 2 &&
+        sets.confirmation.size() >= std::max<std::size_t>(rows.size() / 20, 1))
       return sets;
   }
   return std::nullopt;
@@ -157,10 +158,12 @@ std::string summary_of(const Column& column) {
   double low = missing_number;
   double high = missing_number;
   for (Row row = 0; row < column.size(); ++row) missing += column.missing(row) ? 1 : 0;
-  for (const double number : column.numbers) std::tie(low, high) = std::pair{std::fmin(low, number), std::fmax(high, number)};
+  for (const double number : column.numbers)
+    std::tie(low, high) = std::pair{std::fmin(low, number), std::fmax(high, number)};
   if (missing == column.size()) return "empty";
-  const std::string values = column.numeric() ? format_cell(low, column.spec.kind) + " to " + format_cell(high, column.spec.kind)
-                                              : listed(column.spec.labels);
+  const std::string values = column.numeric()
+                                 ? format_cell(low, column.spec.kind) + " to " + format_cell(high, column.spec.kind)
+                                 : listed(column.spec.labels);
   return missing == 0 ? values : std::format("{}; {} missing", values, missing);
 }
 

@@ -42,7 +42,7 @@ std::optional<double> parse_typed_number(std::string_view typed) {
 }
 
 std::string title_of(const Model& model, UnitId id) {
-  constexpr std::size_t longest = 60;
+  constexpr std::size_t longest = 70;
   for (const Target& target : model.targets) {
     const std::size_t k = std::ranges::find(target.outputs, id) - target.outputs.begin();
     if (k == target.outputs.size()) continue;
@@ -123,7 +123,8 @@ Edit rename(const Sheet& sheet, UnitId id, std::string_view name) {
 Edit set_freedom(const Sheet& sheet, const std::set<UnitId>& units, Freedom freedom) {
   std::vector<std::string> lines;
   for (const UnitId id : units) lines.push_back(std::format("make {} {}", part(id), freedom_names[freedom]));
-  return {sheet.id, joined(lines, "\n"), std::format("Make {} {}", titles_of(*sheet.model, units), freedom_names[freedom])};
+  return {sheet.id, joined(lines, "\n"),
+          std::format("Make {} {}", titles_of(*sheet.model, units), freedom_names[freedom])};
 }
 
 Edit set_weight(const Sheet& sheet, UnitId source, UnitId unit, std::string_view number) {
@@ -150,9 +151,11 @@ Edit join(const Sheet& sheet, const std::set<UnitId>& units, const Joint& joint)
   std::vector<std::string> parts;
   std::ranges::transform(units, std::back_inserter(parts), part);
   const std::string how =
-      joint.needed ? std::format("if at least {}", *joint.needed)
-                   : std::format("= {}", joint.activation == Activation::linear ? "sum" : activation_names[joint.activation]);
-  return {sheet.id, std::format("add {} {} of {}{}", name_in_script(joint.name), how, joined(parts, ", "), feeding(joint)),
+      joint.needed
+          ? std::format("if at least {}", *joint.needed)
+          : std::format("= {}", joint.activation == Activation::linear ? "sum" : activation_names[joint.activation]);
+  return {sheet.id,
+          std::format("add {} {} of {}{}", name_in_script(joint.name), how, joined(parts, ", "), feeding(joint)),
           std::format("Join {} as {}", counted(units.size(), "unit"), trimmed(joint.name))};
 }
 

@@ -22,7 +22,7 @@ std::pair<UnitId, std::string> stand_in(Model& model, UnitId id) {
   }
   const Unit& unit = model.network[id];
   if (unit.is_product()) return {model.network.add({.links = {{id}}}), "part"};
-  return {id, unit.level > 0 ? std::format("level_{}", unit.level) : unit.is_condition() ? "sign" : "part"};
+  return {id, unit.level > 0 ? std::format("level_{}", unit.level) : "part"};
 }
 
 }  // namespace
@@ -85,9 +85,13 @@ Fragment fragment_of(Model parsed) {
   return copy_fragment(std::move(parsed), named, "");
 }
 
-void paste(Surgeon& surgeon, const Fragment& fragment, std::optional<Freedom> freedom) {
-  for (const UnitId root : fragment.roots)
-    surgeon.graft(fragment.parts, root, free_name(surgeon.model(), fragment.parts.network[root].name), freedom);
+std::vector<std::string> paste(Surgeon& surgeon, const Fragment& fragment, std::optional<Freedom> freedom) {
+  std::vector<std::string> names;
+  for (const UnitId root : fragment.roots) {
+    names.push_back(free_name(surgeon.model(), fragment.parts.network[root].name));
+    surgeon.graft(fragment.parts, root, names.back(), freedom);
+  }
+  return names;
 }
 
 }  // namespace limpid::workbench

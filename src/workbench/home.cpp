@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_recent = 8;
+constexpr std::size_t most_recent = 5;
 constexpr const char* preferences_name = "preferences.json";
 
 fs::path lock_of(fs::path autosave) { return autosave.replace_extension(".lock"); }

@@ -24,9 +24,8 @@ Shares shares_for(const State& state) { return {state.data->setup.shares.test, 0
 
 Outcome adding(std::string label, std::string name, Model model, Findings findings, Notes notes) {
   return {std::move(label),
-          [name = std::move(name), model = lettered(std::move(model)), findings = share(std::move(findings))](State& state) {
-            state.add(name, model, findings);
-          },
+          [name = std::move(name), model = lettered(std::move(model)),
+           findings = share(std::move(findings))](State& state) { state.add(name, model, findings); },
           std::move(notes)};
 }
 
@@ -77,8 +76,9 @@ Outcome learn(const FindTheories& command, const State& state, const Work& work)
 
 Outcome learn(const FindRegimes& command, const State& state, const Work& work) {
   const RegimesResult result = find_regimes(state.table(), options_for(state, command.search), work);
-  return adding(result.conditions.empty() ? "Find regimes: none" : "Find " + counted(result.conditions.size(), "regime"),
-                "Regimes", result.model, {to_text(result)}, result.notes);
+  return adding(
+      result.conditions.empty() ? "Find regimes: none" : "Find " + counted(result.conditions.size(), "regime"),
+      "Regimes", result.model, {to_text(result)}, result.notes);
 }
 
 Outcome learn(const TrainNetwork& command, const State& state, const Work& work) {
@@ -119,7 +119,8 @@ Outcome learn(const Prune& command, const State& state, const Work& work) {
   PruneResult result = prune(model, state.table(), options, recipe, {shares_for(state), command.tries}, work);
   const bool only_retrains = recipe.passes.size() == 1 && recipe.passes[0].kind == Pass::Kind::retrain;
   const std::string label =
-      only_retrains ? "Retrain" : std::format("Prune from {} to {}", model.terms(), counted(result.model.terms(), "term"));
+      only_retrains ? "Retrain"
+                    : std::format("Prune from {} to {}", model.terms(), counted(result.model.terms(), "term"));
   const std::string report = describe_passes(result, recipe);
   keep_waiting_units(result.model, model);
   Sheet sheet = revised(state, command.sheet, std::move(result.model));

@@ -39,7 +39,8 @@ FileKind kind_of_file(const std::filesystem::path& path) {
     if (trimmed(text).starts_with('{'))
       return text.find(R"("limpid-project")") < 40 ? FileKind::project : FileKind::model;
     const std::string_view first_line = std::string_view{text}.substr(0, text.find('\n'));
-    if (!trimmed(first_line).ends_with(':') && !first_line.starts_with("if ")) std::ignore = parse_fragments(first_line);
+    if (!trimmed(first_line).ends_with(':') && !first_line.starts_with("if "))
+      std::ignore = parse_fragments(first_line);
     return FileKind::model;
   } catch (const Error&) {
     return FileKind::table;

@@ -46,7 +46,7 @@ std::vector<double> strengths_of(const Diagram& diagram, const std::map<UnitId, 
   for (std::size_t i = strengths.size(); i-- > 0;) {
     const Diagram::Edge& edge = diagram.edges[i];
     if (strengths[i] > 0) strengths[i] /= greatest[scale_of(edge)];
-    if (importance[edge.to] > 0) strengths[i] *= std::sqrt(importance[edge.to]);
+    if (importance[edge.to] > 0) strengths[i] *= std::pow(importance[edge.to], diagram.is_dense() ? 1 : 0.5);
     importance[edge.from] = std::max(importance[edge.from], strengths[i]);
   }
   return strengths;
@@ -56,7 +56,8 @@ std::vector<double> strengths_of(const Diagram& diagram, const std::map<UnitId, 
 
 Portrait portray(Shared<Model> shared, const State& state) {
   const Model& model = *shared;
-  Portrait portrait{.model = std::move(shared), .diagram = diagram_of(model), .terms = model.terms(), .inputs = model.inputs()};
+  Portrait portrait{
+      .model = std::move(shared), .diagram = diagram_of(model), .terms = model.terms(), .inputs = model.inputs()};
   const std::map<UnitId, Spread> spreads = spreads_of(model, state, portrait.diagram.edges.size());
   portrait.strengths = strengths_of(portrait.diagram, spreads);
   portrait.by_strength.resize(portrait.strengths.size());
@@ -68,7 +69,8 @@ Portrait portray(Shared<Model> shared, const State& state) {
   for (const Diagram::Node& node : portrait.diagram.nodes) {
     const Unit& unit = model.network[node.id];
     portrait.is_used.push_back(used.contains(node.id));
-    portrait.is_frozen.push_back(!unit.is_leaf() && !unit.links.empty() && std::ranges::all_of(unit.links, &Link::frozen));
+    portrait.is_frozen.push_back(!unit.is_leaf() && !unit.links.empty() &&
+                                 std::ranges::all_of(unit.links, &Link::frozen));
   }
 
   portrait.lines = to_rule_lines(model);
@@ -84,7 +86,7 @@ Portrait portray(Shared<Model> shared, const State& state) {
 
 Chart size_curve(const Sheet& sheet) {
   const bool is_percent = std::ranges::count(sheet.original->targets, Task::numbers, &Target::task) == 0;
-  Chart chart{is_percent ? "% right, unseen" : "R², unseen", {{"terms"}}, {{"score"}}};
+  Chart chart{is_percent ? "% right" : "R²", {{"terms"}}, {{"score"}}};
   const auto add = [&](std::size_t terms, double score) {
     chart.x.numbers.push_back(terms);
     chart.series[0].values.push_back(is_percent ? 100 * score : score);

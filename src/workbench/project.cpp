@@ -19,7 +19,9 @@ const Sheet& Project::last_changed() const {
   throw Error{"the project has no model at that step."};
 }
 
-bool Project::run(const Command& command, const Work& work) { return commit(command, work_out(command, state(), work)); }
+bool Project::run(const Command& command, const Work& work) {
+  return commit(command, work_out(command, state(), work));
+}
 
 bool Project::commit(const Command& command, Outcome outcome) {
   if (!outcome.change) return false;

@@ -158,9 +158,7 @@ void fields(auto& file, Search& search) {
   file.always("seed", search.seed);
 }
 
-void fields(auto& file, UseTable& command) {
-  file.always("setup", command.setup);
-}
+void fields(auto& file, UseTable& command) { file.always("setup", command.setup); }
 
 void fields(auto& file, FindRules& command) {
   file.always("search", command.search);
@@ -173,9 +171,7 @@ void fields(auto& file, FindTheories& command) {
   file.always("options", command.options);
 }
 
-void fields(auto& file, FindRegimes& command) {
-  file.always("search", command.search);
-}
+void fields(auto& file, FindRegimes& command) { file.always("search", command.search); }
 
 void fields(auto& file, TrainNetwork& command) {
   file.always("design", command.design);
@@ -226,9 +222,7 @@ void fields(auto& file, KeepLevels& command) {
   file.always("last", command.last);
 }
 
-void fields(auto& file, Confirm& command) {
-  file.always("sheet", command.sheet);
-}
+void fields(auto& file, Confirm& command) { file.always("sheet", command.sheet); }
 
 void fields(auto& file, AddModel& command) {
   file.always("name", command.name);
@@ -246,17 +240,11 @@ void fields(auto& file, RenameSheet& command) {
   file.always("name", command.name);
 }
 
-void fields(auto& file, CloseSheet& command) {
-  file.always("sheet", command.sheet);
-}
+void fields(auto& file, CloseSheet& command) { file.always("sheet", command.sheet); }
 
-void fields(auto& file, Shelve& command) {
-  file.always("fragment", command.fragment);
-}
+void fields(auto& file, Shelve& command) { file.always("fragment", command.fragment); }
 
-void fields(auto& file, Unshelve& command) {
-  file.always("index", command.index);
-}
+void fields(auto& file, Unshelve& command) { file.always("index", command.index); }
 
 void fields(auto& file, Exclude& command) {
   file.always("rows", command.rows);

@@ -39,7 +39,8 @@ void check(const Shared<Step>& step) {
   require(step != nullptr, "a step is missing");
   const State& state = step->state;
   require(state.excluded && std::ranges::is_sorted(*state.excluded), "a row is out of place");
-  require(std::ranges::count(state.shelf, nullptr) + std::ranges::count(state.sheets, nullptr) == 0, "a part is missing");
+  require(std::ranges::count(state.shelf, nullptr) + std::ranges::count(state.sheets, nullptr) == 0,
+          "a part is missing");
   for (const Shared<Sheet>& sheet : state.sheets) check(*sheet);
   if (state.data) check(*state.data);
   std::visit(

@@ -76,7 +76,7 @@ Light light_up(const Model& model, const Selection& selection, const Table* tabl
     for (std::size_t i = 0; i < units.size(); ++i) light.values[units[i]] = values[i][0];
     light.units = path_of(model, *table, *row, light.values);
   }
-  if (selection.has_part()) light.units = around(model, selection);
+  if (selection.has_part() && light.values.empty()) light.units = around(model, selection);
   for (const UnitId id : light.units)
     std::ranges::copy(columns_of(model.network, model.network[id]), std::inserter(light.columns, light.columns.end()));
   if (!selection.column.empty()) light.columns = {selection.column};
@@ -98,11 +98,11 @@ std::vector<ListedRow> list_rows(const State& state, const Model& model, const A
           !truth.missing(row) &&
           (truth.numeric() ? std::abs(truth.numbers[row] - answers.numbers[i]) > 2 * appraisal.training.metrics[0].rmse
                            : truth.codes[row] != answers.classes[i]);
-      const bool is_listed =
-          choice == RowChoice::wrong      ? is_wrong
-          : choice == RowChoice::flipped  ? std::ranges::binary_search(flipped, row)
-          : choice == RowChoice::excluded ? std::ranges::binary_search(*state.excluded, row)
-                                          : std::ranges::all_of(values, [&](const auto& unit) { return unit[i] != 0; });
+      const bool is_listed = choice == RowChoice::wrong     ? is_wrong
+                             : choice == RowChoice::flipped ? std::ranges::binary_search(flipped, row)
+                             : choice == RowChoice::excluded
+                                 ? std::ranges::binary_search(*state.excluded, row)
+                                 : std::ranges::all_of(values, [&](const auto& unit) { return unit[i] != 0; });
       if (is_listed) listed.push_back({row, marks == &appraisal.test, i, is_wrong});
     }
   }

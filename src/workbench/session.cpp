@@ -30,7 +30,7 @@ void Session::run(Command command, std::optional<Command> then) {
 
 void Session::commit(const Command& command, Outcome outcome) {
   Notes said = outcome.notes;
-  said.insert(said.begin(), outcome.label + '.');
+  said.insert(said.begin(), std::format("Done: {}.", outcome.label));
   if (!project_.commit(command, std::move(outcome))) return;
   ++changes_;
   messages.push_back({joined(said, " ")});
@@ -76,7 +76,8 @@ void Session::go_to(std::size_t done) {
   if (done > project_.steps.size() || done == project_.done) return;
   cancel();
   const bool undoes = done < project_.done;
-  messages.push_back({std::format("{}: {}.", undoes ? "Undone" : "Redone", project_.steps[undoes ? done : done - 1]->label)});
+  messages.push_back(
+      {std::format("{}: {}.", undoes ? "Undone" : "Redone", project_.steps[undoes ? done : done - 1]->label)});
   project_.done = done;
   ++changes_;
 }
@@ -86,7 +87,8 @@ bool Session::has_unsaved_work() const {
   const auto only_opens = [](const Shared<Step>& step) {
     return std::holds_alternative<AddModel>(step->command) || std::holds_alternative<UseTable>(step->command);
   };
-  const bool is_arranged = std::ranges::any_of(project_.arrangements, [](const auto& entry) { return entry.second.is_by_hand; });
+  const bool is_arranged =
+      std::ranges::any_of(project_.arrangements, [](const auto& entry) { return entry.second.is_by_hand; });
   return changes_ != saved_ && (!file_.empty() || is_arranged || !std::ranges::all_of(project_.steps, only_opens));
 }
 

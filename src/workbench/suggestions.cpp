@@ -55,7 +55,8 @@ class Scout {
 
  private:
   [[nodiscard]] bool is_hidden(UnitId id) const {
-    return std::ranges::count(sheet_.model->outputs(), id) == 0 && network_[id].level == 0 && !network_[id].is_product();
+    return std::ranges::count(sheet_.model->outputs(), id) == 0 && network_[id].level == 0 &&
+           !network_[id].is_product();
   }
 
   [[nodiscard]] std::vector<Candidate> links() const {
@@ -79,7 +80,8 @@ class Scout {
       Selection selection{.units = {id}};
       if (const auto& input = network_[id].input; input && network_[id].reads_number())
         selection = {.column = input->column};
-      found.push_back({reach_.at(id) * spreads_.at(id).deviation, [this, selection] { return cut(sheet_, selection); }});
+      found.push_back(
+          {reach_.at(id) * spreads_.at(id).deviation, [this, selection] { return cut(sheet_, selection); }});
     }
     return found;
   }
@@ -129,7 +131,8 @@ std::vector<Preview> suggest(const State& state, SheetId id, const Appraisal& be
       const Model edited = workbench::edited(state, edits[i]);
       const Marks marks = mark(edited, table, start.rows);
       if (const double saved = terms - edited.terms(); saved > 0)
-        costs[i] = Cost{(start.score() - marks.score()) / saved, flipped_rows(edited, table, start, marks).size() / saved};
+        costs[i] =
+            Cost{(start.score() - marks.score()) / saved, flipped_rows(edited, table, start, marks).size() / saved};
     } catch (const Error&) {
       // Such as a merge that would make a cycle.
       costs[i].reset();

@@ -69,7 +69,8 @@ std::vector<std::string> Case::answers() const {
   for (std::size_t t = 0; t < all.size(); ++t) {
     const Target& target = model_->targets[t];
     texts.push_back(std::format("{} is {}", target.name, answer_text(target, all[t], 0)));
-    if (!all[t].chances.empty()) texts.back() += std::format(" (chance {})", format_percent(all[t].chances[all[t].classes[0]]));
+    if (!all[t].chances.empty())
+      texts.back() += std::format(" (chance {})", format_percent(all[t].chances[all[t].classes[0]]));
   }
   return texts;
 }

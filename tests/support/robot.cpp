@@ -14,7 +14,8 @@ void set_modifiers(ImGuiKeyChord keys, bool are_down) {
 
 }  // namespace
 
-Robot::Robot(const std::filesystem::path& home, int width, int height) : window{{width, height, true}}, editor{window, home} {
+Robot::Robot(const std::filesystem::path& home, int width, int height)
+    : window{{width, height, true}}, editor{window, home} {
   ImGui::GetIO().UserData = &landmarks_;
   // Frames come far faster than a person's clicks do.
   ImGui::GetIO().MouseDoubleClickTime = 0.06F;
@@ -34,11 +35,12 @@ void Robot::settle() {
 }
 
 std::vector<editor::Landmarks::Box> Robot::find(std::string_view words) const {
-  const bool is_start = words.ends_with('*');
-  words.remove_suffix(is_start ? 1 : 0);
+  const std::size_t star = words.find('*');
   std::vector<editor::Landmarks::Box> boxes;
   for (const auto& [name, each] : landmarks_.boxes) {
-    if (is_start ? name.starts_with(words) : name == words) boxes.push_back(each);
+    if (name == words || (star != std::string_view::npos && name.starts_with(words.substr(0, star)) &&
+                          name.ends_with(words.substr(star + 1))))
+      boxes.push_back(each);
   }
   return boxes;
 }
@@ -129,6 +131,7 @@ void Robot::drop(const std::filesystem::path& file) {
 
 void Robot::take_picture(const std::filesystem::path& file) {
   std::string picture;
+  landmarks_.boxes.clear();
   editor.frame(&picture);
   write_atomically(file, picture);
 }

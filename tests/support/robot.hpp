@@ -6,7 +6,7 @@
 namespace limpid::testing {
 
 /// Works the real editor in an offscreen window, with nothing but a pointer and keys.
-/// It finds things by their words, or by how those start if they end in `*`, and throws if it cannot.
+/// It finds things by their words, in which one `*` stands for any, and throws if it cannot.
 class Robot {
  public:
   explicit Robot(const std::filesystem::path& home = {}, int width = 1280, int height = 720);

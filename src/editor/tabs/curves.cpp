@@ -18,8 +18,14 @@ class SizeTab {
     if (std::exchange(findings_, sheet.findings) != sheet.findings) curve_ = size_curve(sheet);
     const std::vector<double>& terms = curve_.x.numbers;
     if (terms.empty())
-      return paragraph("This model has no curve of score against size. Find rules makes one, with the best rules of every size to choose from.");
-    if (!begin_plot("##size", sizes.empty() ? "terms" : "terms: drag along the curve to take shorter or longer rules", curve_.y_label)) return;
+      return paragraph(
+          "This model has no curve of score against size. Find rules makes one, with the best rules of every size to "
+          "choose from.");
+    if (!begin_plot("##size",
+                    std::format("terms, with the cross-validated score of each size{}",
+                                sizes.empty() ? "" : ". Drag along the curve to take another."),
+                    curve_.y_label))
+      return;
     const std::vector<double>& scores = curve_.series[0].values;
     const auto nearest = [&](double place) -> std::size_t {
       return std::ranges::min_element(terms, {}, [&](double each) { return std::abs(each - place); }) - terms.begin();
@@ -37,11 +43,13 @@ class SizeTab {
                          counted(terms[at], "term").c_str(), format_number(round_to_digits(scores[at], 3)).c_str());
     }
     for (std::size_t i = 0; i < terms.size(); ++i)
-      landmark(std::format("Size {}", terms[i]), ImPlot::PlotToPixels(terms[i], scores[i]), ImPlot::PlotToPixels(terms[i], scores[i]));
+      landmark(std::format("Size {}", terms[i]), ImPlot::PlotToPixels(terms[i], scores[i]),
+               ImPlot::PlotToPixels(terms[i], scores[i]));
     ImPlot::EndPlot();
     offer_export(desk, curve_);
 
-    is_scrubbing_ = !sizes.empty() && !desk.draft && (is_scrubbing_ || (is_hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)));
+    is_scrubbing_ = !sizes.empty() && !desk.draft &&
+                    (is_scrubbing_ || (is_hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)));
     if (!is_scrubbing_) return;
     pane.ghost = sizes[at];
     if (ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
@@ -60,22 +68,27 @@ void draw_confusion(const Metrics& metrics, const Target& target) {
   std::vector<Heading> headings{{"actual \\ answer"}};
   constexpr std::size_t most_classes = 60;
   const std::size_t classes = std::min(target.classes.size(), most_classes);
-  for (std::size_t k = 0; k < classes; ++k) headings.push_back({fitted(target.classes[k], em(8)), 0, target.classes[k]});
+  for (std::size_t k = 0; k < classes; ++k)
+    headings.push_back({fitted(target.classes[k], em(8)), std::clamp(width_of(target.classes[k]) / em(), 3.0F, 8.0F),
+                        target.classes[k]});
   headings.push_back({"found", 0, "The share of the class's rows that get the right answer."});
-  table("confusion", headings, metrics.classes.size(), [&](std::size_t truth) {
-    text(fitted(metrics.classes[truth], em(10)));
-    for (std::size_t k = 0; k < classes; ++k) {
-      ImGui::TableNextColumn();
-      const std::size_t count = metrics.confusion[truth][k];
-      if (count > 0) {
-        const float share = static_cast<float>(count) / metrics.rows_of_class(truth);
-        ImGui::TableSetBgColor(ImGuiTableBgTarget_CellBg, faded(k == truth ? palette().raising : palette().lowering, 0.12F + 0.3F * share));
-      }
-      text(std::to_string(count), count == 0 ? palette().faint : palette().text);
-    }
-    ImGui::TableNextColumn();
-    text(format_score(metrics.recall(truth), Task::classes));
-  }, {0, metrics.undecided > 0 ? -em(1.5F) : 0});
+  table("confusion", headings, metrics.classes.size(),
+        [&](std::size_t truth) {
+          text(fitted(metrics.classes[truth], em(10)));
+          for (std::size_t k = 0; k < classes; ++k) {
+            ImGui::TableNextColumn();
+            const std::size_t count = metrics.confusion[truth][k];
+            if (count > 0) {
+              const float share = static_cast<float>(count) / metrics.rows_of_class(truth);
+              ImGui::TableSetBgColor(ImGuiTableBgTarget_CellBg,
+                                     faded(k == truth ? palette().raising : palette().lowering, 0.12F + 0.3F * share));
+            }
+            text(std::to_string(count), count == 0 ? palette().faint : palette().text);
+          }
+          ImGui::TableNextColumn();
+          text(format_score(metrics.recall(truth), Task::classes));
+        },
+        {0, metrics.undecided > 0 ? -em(1.5F) : 0});
   if (metrics.undecided > 0) faint(counted(metrics.undecided, "undecided row") + " count by their leaning.");
 }
 
@@ -87,11 +100,15 @@ class AnswersTab {
     const std::vector<Target>& targets = desk.pane().portrait.model->targets;
     target_ = std::min(target_, targets.size() - 1);
     if (targets.size() > 1) {
-      target_ = pick("##Target", targets[target_].name, [&] {
-        std::vector<std::string> names;
-        for (const Target& target : targets) names.push_back(target.name);
-        return names;
-      }, em(14)).value_or(target_);
+      target_ = pick(
+                    "##Target", targets[target_].name,
+                    [&] {
+                      std::vector<std::string> names;
+                      for (const Target& target : targets) names.push_back(target.name);
+                      return names;
+                    },
+                    em(14))
+                    .value_or(target_);
     }
     const Target& target = targets[target_];
     const std::array sets{std::pair{"Training", &appraisal->training}, std::pair{"Test", &appraisal->test}};
@@ -127,14 +144,16 @@ class AnswersTab {
         const ImVec2 dot = ImPlot::PlotToPixels(answers.back(), actual.back());
         const ImVec2 away = dot - ImGui::GetMousePos();
         if (std::hypot(away.x, away.y) < least) std::tie(least, nearest) = std::pair{std::hypot(away.x, away.y), row};
-        if (row == desk.pane().selection.row) ImPlot::GetPlotDrawList()->AddCircle(dot, em(0.45F), palette().text, 0, 2);
+        if (row == desk.pane().selection.row)
+          ImPlot::GetPlotDrawList()->AddCircle(dot, em(0.45F), palette().text, 0, 2);
       }
       if (answers.empty()) continue;
       const bool is_test = marks == &appraisal.test;
       const ImVec4 colour = to_vector(is_test ? palette().lowering : faded(palette().raising, 0.45F));
-      ImPlot::SetNextMarkerStyle(is_test ? ImPlotMarker_Diamond : ImPlotMarker_Square, em(is_test ? 0.2F : 0.15F), colour, 0, {0, 0, 0, 0});
-      const std::string label = std::format("{}: RMS error {}", is_test ? "test" : "training", format_number(round_to_digits(marks->metrics[target_].rmse, 3)));
-      ImPlot::SetNextLineStyle(colour);
+      ImPlot::SetNextMarkerStyle(is_test ? ImPlotMarker_Diamond : ImPlotMarker_Square, em(is_test ? 0.22F : 0.17F),
+                                 colour, 0, colour);
+      const std::string label = std::format("{}: RMS error {}", is_test ? "test" : "training",
+                                            format_number(round_to_digits(marks->metrics[target_].rmse, 3)));
       ImPlot::PlotScatter(label.c_str(), answers.data(), actual.data(), static_cast<int>(answers.size()));
     }
     ImPlot::SetNextLineStyle(to_vector(palette().neutral), 1);
@@ -152,7 +171,9 @@ class AnswersTab {
 void draw_learning(Desk& desk) {
   const Findings& findings = *desk.pane().sheet->findings;
   if (findings.charts.empty() && findings.report.empty())
-    return paragraph("A dense network shows its learning curves here, and why it has not learned more. Train one from the Model menu.");
+    return paragraph(
+        "A dense network shows its learning curves here, and why it has not learned more. Train one from the Model "
+        "menu.");
   const float width = ImGui::GetContentRegionAvail().x * (findings.charts.size() == 1 ? 0.55F : 0.38F);
   for (const Chart& chart : findings.charts) {
     draw_chart(desk, ("##" + chart.x.spec.name).c_str(), chart, {width, -1});

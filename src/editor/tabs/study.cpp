@@ -16,29 +16,33 @@ class InputsTab {
     const Pane& pane = desk.pane();
     if (!pane.is_editable()) return;
     const Shared<Model>& model = pane.sheet->model;
-    const auto result = student_.get({model, desk.state().data, desk.state().excluded}, desk.waiting, [model, state = desk.state()](const Work& work) {
-      return study(*model, state.table(), state.options(), work);
-    });
+    const auto result = student_.get({model, desk.state().data, desk.state().excluded}, desk.waiting,
+                                     [model, state = desk.state()](const Work& work) {
+                                       return study(*model, state.table(), state.options(), work);
+                                     });
     if (!result) return draw_waiting(student_.error(), student_.progress());
     double most = 1e-9;
     for (const Significance& input : result->inputs) most = std::max({most, input.shuffled, input.dropped});
-    const std::string rows = std::format("On {} {}", result->rows, result->unseen ? "test rows" : "rows that it may have seen");
+    const std::string rows =
+        std::format("On {} {}", result->rows, result->unseen ? "test rows" : "rows that it may have seen");
     table("inputs",
           {{rows, -1},
            {"Score lost when it is shuffled", -1, "Its cells are shuffled among the rows."},
            {"and when it is cut out", -1, "The other weights are retrained, so other columns may stand in."}},
           result->inputs.size(), [&](std::size_t i) {
-      const Significance& input = result->inputs[i];
-      if (list_item(fitted(input.column, ImGui::GetContentRegionAvail().x), pane.light.columns.contains(input.column), ImGuiSelectableFlags_SpanAllColumns))
-        desk.select({.column = input.column});
-      for (const double loss : {input.shuffled, input.dropped}) {
-        ImGui::TableNextColumn();
-        const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2{em(3.6F), em(0.15F)};
-        const float length = std::max(loss / most, 0.0) * (ImGui::GetContentRegionAvail().x - em(4));
-        ImGui::GetWindowDrawList()->AddRectFilled(start, start + ImVec2{length, em(0.75F)}, faded(palette().raising, 0.7F), em(0.15F));
-        text(change_text(-loss, *model));
-      }
-    });
+            const Significance& input = result->inputs[i];
+            if (list_item(fitted(input.column, ImGui::GetContentRegionAvail().x),
+                          pane.light.columns.contains(input.column), ImGuiSelectableFlags_SpanAllColumns))
+              desk.select({.column = input.column});
+            for (const double loss : {input.shuffled, input.dropped}) {
+              ImGui::TableNextColumn();
+              const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2{em(3.6F), em(0.15F)};
+              const float length = std::max(loss / most, 0.0) * (ImGui::GetContentRegionAvail().x - em(4));
+              ImGui::GetWindowDrawList()->AddRectFilled(start, start + ImVec2{length, em(0.75F)},
+                                                        faded(palette().raising, 0.7F), em(0.15F));
+              text(change_text(-loss, *model));
+            }
+          });
   }
 
  private:
@@ -49,8 +53,9 @@ class InputsTab {
 bool draw_dial(Case::Dial& dial) {
   const ColumnSpec& column = dial.column;
   if (!is_numeric(column.kind)) {
-    const auto index = pick("##Dial: " + literal(column.name), std::isnan(dial.value) ? "missing" : column.labels[dial.value],
-                            [&] { return column.labels; }, -FLT_MIN);
+    const auto index = pick(
+        "##Dial: " + literal(column.name), std::isnan(dial.value) ? "missing" : column.labels[dial.value],
+        [&] { return column.labels; }, -FLT_MIN);
     if (index) dial.value = *index;
     return index.has_value();
   }
@@ -79,13 +84,15 @@ class WhatIfTab {
     if (!is_input(second_) || second_ == varied_) second_.clear();
 
     const std::string start = pane.selection.row ? std::format("Row {}", *pane.selection.row + 1) : "A typical row";
-    table("dials", {{start, -1, "Select a row to start from it."}, {"", -1}}, own.dials.size(), [&](std::size_t i) {
-      const std::string& name = own.dials[i].column.name;
-      ImGui::AlignTextToFramePadding();
-      if (list_item(fitted(name, ImGui::GetContentRegionAvail().x), name == varied_)) varied_ = name;
-      ImGui::TableNextColumn();
-      if (draw_dial(own.dials[i])) varied_ = name;
-    }, {ImGui::GetContentRegionAvail().x * 0.4F, 0});
+    table("dials", {{start, -1, "Select a row to start from it."}, {"", -1}}, own.dials.size(),
+          [&](std::size_t i) {
+            const std::string& name = own.dials[i].column.name;
+            ImGui::AlignTextToFramePadding();
+            if (list_item(fitted(name, ImGui::GetContentRegionAvail().x), name == varied_)) varied_ = name;
+            ImGui::TableNextColumn();
+            if (draw_dial(own.dials[i])) varied_ = name;
+          },
+          {ImGui::GetContentRegionAvail().x * 0.4F, 0});
     ImGui::SameLine(0, em());
     ImGui::BeginChild("response");
     draw_response(desk, own);
@@ -104,15 +111,16 @@ class WhatIfTab {
     for (const Case::Dial& dial : own.dials) key.push_back(std::format("{}", dial.value));
     std::vector<std::string> columns{varied_};
     if (!second_.empty()) columns.push_back(second_);
-    std::ignore = responder_.get({std::get<0>(basis_), key}, desk.waiting, [own, columns, on_average = on_average_](const Work& /*work*/) {
-      Response response{joined(own.answers(), "; ")};
-      try {
-        response.chart = own.response(columns, on_average);
-      } catch (const Error& error) {
-        response.fault = error.what();
-      }
-      return response;
-    });
+    std::ignore = responder_.get({std::get<0>(basis_), key}, desk.waiting,
+                                 [own, columns, on_average = on_average_](const Work& /*work*/) {
+                                   Response response{joined(own.answers(), "; ")};
+                                   try {
+                                     response.chart = own.response(columns, on_average);
+                                   } catch (const Error& error) {
+                                     response.fault = error.what();
+                                   }
+                                   return response;
+                                 });
     const Shared<Response>& response = responder_.latest();
     if (!response) return draw_waiting(responder_.error());
     const float start = ImGui::GetContentRegionAvail().x - em(14.8F);
@@ -122,7 +130,8 @@ class WhatIfTab {
     ImGui::SameLine(start);
     std::vector<std::string> choices = desk.pane().portrait.inputs;
     choices.insert(choices.begin(), "one curve");
-    if (const auto index = pick("##Second input", second_.empty() ? choices[0] : second_, [&] { return choices; }, em(7.5F)))
+    if (const auto index =
+            pick("##Second input", second_.empty() ? choices[0] : second_, [&] { return choices; }, em(7.5F)))
       second_ = *index == 0 ? "" : choices[*index];
     tip("A curve for each value of a second input.");
     ImGui::SameLine();

@@ -1,6 +1,6 @@
 #pragma once
 
-// The views under the canvas. Each but the history is drawn only while the active pane has a model.
+// The views under the canvas. Each is drawn only while the active pane has a model.
 
 #include "panels.hpp"
 

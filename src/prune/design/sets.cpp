@@ -129,7 +129,7 @@ Problem pose_for(const Model& model, const Table& table, FitOptions& options, No
     TargetColumn& own = problem.targets[t];
     if (own.task != target.task) {
       own = {.task = Task::numbers, .column = truth_column(target, table)};
-      own.spread = spread_of(own.column.numbers);
+      own.spread = spread_of(take(own.column, problem.rows).numbers);
     }
     if (target.task == Task::numbers) continue;
     Column truth = known_truth(target, Table{{own.column}}, problem.rows);

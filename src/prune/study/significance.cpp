@@ -3,12 +3,12 @@
 #include "budget.hpp"
 #include "choose.hpp"
 #include "design/sets.hpp"
-#include "validation.hpp"
 #include "limpid/core/predict.hpp"
 #include "limpid/core/surgery.hpp"
 #include "limpid/data/text.hpp"
 #include "limpid/prune/study.hpp"
 #include "recipe/tuner.hpp"
+#include "validation.hpp"
 
 namespace limpid {
 namespace {

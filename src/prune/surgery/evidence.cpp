@@ -11,8 +11,6 @@
 namespace limpid {
 namespace {
 
-constexpr std::size_t most_rows_averaged = 5000;
-
 /// Enough digits for a change of this size.
 double moved_by(double value, double change) {
   return change == 0 ? value
@@ -28,15 +26,6 @@ bool is_syndrome(const Network& network, const Unit& unit) {
   return unit.activation == Activation::step && !unit.is_leaf() && unit.bias == std::floor(unit.bias) &&
          std::ranges::all_of(unit.links,
                              [&](const Link& link) { return link.weight == 1 && network[link.source].is_condition(); });
-}
-
-Evidence::Evidence(const Model& model, const Table* table, bool assumes)
-    : model_{model}, table_{table}, assumes_{assumes} {
-  if (table == nullptr) return;
-  const std::vector<bool> trained = find_trained(model.seen, *table);
-  rows_ = table->all_rows();
-  if (std::ranges::count(trained, true) > 0) std::erase_if(rows_, [&](Row row) { return !trained[row]; });
-  rows_ = spaced(rows_, most_rows_averaged);
 }
 
 std::vector<double> Evidence::values(UnitId id) const {

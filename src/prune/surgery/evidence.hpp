@@ -12,11 +12,12 @@ namespace limpid {
 [[nodiscard]] bool is_syndrome(const Network& network, const Unit& unit);
 
 /// What a model's units give on the rows that may be learned from, and cuts that allow for it.
-/// The model and the table, if there is one, must outlive it.
+/// The model, and any table and rows, must outlive it.
 class Evidence {
  public:
   /// A syndrome that loses a condition does without it or, if it `assumes`, takes it to be as it mostly is.
-  Evidence(const Model& model, const Table* table, bool assumes = false);
+  Evidence(const Model& model, const Table* table, std::span<const Row> rows, bool assumes = false)
+      : model_{model}, table_{table}, assumes_{assumes}, rows_{rows} {}
 
   /// Empty without a table.
   [[nodiscard]] std::vector<double> values(UnitId id) const;
@@ -31,7 +32,7 @@ class Evidence {
   const Model& model_;
   const Table* table_;
   bool assumes_;
-  Rows rows_;
+  std::span<const Row> rows_;
 };
 
 }  // namespace limpid

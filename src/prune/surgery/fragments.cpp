@@ -17,6 +17,8 @@ void adopt_columns(Model& model, const Schema& columns) {
     const auto known = std::ranges::find(model.schema, column.name, &ColumnSpec::name);
     if (std::ranges::count(model.targets, column.name, &Target::name) > 0)
       throw Error{"that reads the target {}, which would give the answer away.", in_quotes(column.name)};
+    if (std::ranges::count(model.network.units(), column.name, &Unit::name) > 0)
+      throw Error{"that reads a column {}, but a unit has this name here. Rename the unit.", in_quotes(column.name)};
     if (known == model.schema.end()) {
       model.schema.push_back(column);
       continue;

@@ -8,6 +8,7 @@
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/error.hpp"
 #include "limpid/data/text.hpp"
+#include "limpid/prune/sets.hpp"
 #include "recipe/edits.hpp"
 #include "surgery/evidence.hpp"
 
@@ -65,7 +66,14 @@ void keep_lists(Model& model, const Model& before) {
 
 }  // namespace
 
-Surgeon::Surgeon(Model model, const Table* table) : model_{std::move(model)}, table_{table} { validate(model_); }
+Surgeon::Surgeon(Model model, const Table* table, std::span<const Row> rows) : model_{std::move(model)}, table_{table} {
+  constexpr std::size_t most_rows_averaged = 5000;
+  validate(model_);
+  if (table == nullptr) return;
+  const Rows trained = rows.empty() ? sets_by_record(model_, *table, table->all_rows()).training : Rows{};
+  rows_ = !rows.empty() ? spaced(rows, most_rows_averaged)
+                        : spaced(trained.empty() ? table->all_rows() : trained, most_rows_averaged);
+}
 
 void Surgeon::edit(const std::function<void(Model&)>& change) {
   Model copy = model_;
@@ -80,18 +88,18 @@ void Surgeon::edit(const std::function<void(Model&)>& change) {
 void Surgeon::cut_link(UnitId source, UnitId unit) {
   edit([&](Model& copy) {
     link_from(computing_unit(copy, unit), source);
-    Evidence{model_, table_}.cut(copy, source, unit);
+    Evidence{model_, table_, rows_}.cut(copy, source, unit);
   });
 }
 
 void Surgeon::cut_unit(UnitId id) {
   if (is_output(model_, id)) throw Error{"the points of an answer cannot be cut, only what feeds them."};
-  edit([&](Model& copy) { Evidence{model_, table_}.remove(copy, id); });
+  edit([&](Model& copy) { Evidence{model_, table_, rows_}.remove(copy, id); });
 }
 
 void Surgeon::cut_input(const std::string& column) {
   edit([&](Model& copy) {
-    const Evidence evidence{model_, table_, true};
+    const Evidence evidence{model_, table_, rows_, true};
     bool found = false;
     for (const Unit& unit : model_.network.units()) {
       if (!reads(model_.network, unit, column)) continue;
@@ -179,7 +187,7 @@ void Surgeon::merge(UnitId old, UnitId kept) {
       throw Error{"the rules have thresholds on this column, which cannot move to another. Cut the input instead."};
   }
   edit([&](Model& copy) {
-    const Evidence evidence{model_, table_};
+    const Evidence evidence{model_, table_, rows_};
     const Line line = fit_line(evidence.values(kept), evidence.values(old));
     // One condition stands in for another as it is, or for its opposite.
     const bool as_it_is = table_ == nullptr || (copy.network[old].is_condition() && copy.network[kept].is_condition());

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "limpid/core/predict.hpp"
-#include "limpid/core/predict.hpp"
 
 namespace limpid {
 

@@ -18,8 +18,8 @@ inline constexpr EnumNames<Freedom, 3> freedom_names{{"frozen", "trainable", "pr
 class Surgeon {
  public:
   /// With a table, which must outlive it, what a cut link gave on average stays in the bias, and merged units are
-  /// matched in size. Only rows that the model was trained on count, if the table has some.
-  explicit Surgeon(Model model, const Table* table = nullptr);
+  /// matched in size. The `rows` count or, by default, those that the model was trained on if the table has some.
+  explicit Surgeon(Model model, const Table* table = nullptr, std::span<const Row> rows = {});
 
   [[nodiscard]] const Model& model() const { return model_; }
 
@@ -66,6 +66,7 @@ class Surgeon {
 
   Model model_;
   const Table* table_;
+  Rows rows_;
 };
 
 /// The wanted name, with a number after it if a unit or a column has it.

@@ -15,7 +15,7 @@ struct Diagram {
   struct Node {
     UnitId id{};
     Role role = Role::inner;
-    /// In lines of about 40 letters at most.
+    /// In short lines.
     std::string label;
   };
 

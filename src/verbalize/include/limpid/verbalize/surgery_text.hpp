@@ -12,7 +12,8 @@ namespace limpid {
 using FragmentSource = std::function<Model(const std::string& name)>;
 
 /// Makes the edits of a script: one to a line, or between semicolons. Units go by the names that rule text shows.
-/// Throws Error with the line and the reason if one is refused.
-[[nodiscard]] Model run_surgery(Model model, std::string_view script, const Table* table, const FragmentSource& open);
+/// Throws Error with the line and the reason if one is refused. See `Surgeon` for the table and the rows.
+[[nodiscard]] Model run_surgery(Model model, std::string_view script, const Table* table, const FragmentSource& open,
+                                std::span<const Row> rows = {});
 
 }  // namespace limpid

@@ -47,8 +47,8 @@ struct Dataset {
   [[nodiscard]] FitOptions options(const Rows& excluded) const;
 };
 
-/// Reads the table and reserves rows, or keeps those of the dataset `before` if they still apply. Rows that the `models`
-/// have not seen are preferred. Throws Error on bad input.
+/// Reads the table and reserves rows, or keeps those of the dataset `before` if they still apply. Rows that the
+/// `models` have not seen are preferred. Throws Error on bad input.
 [[nodiscard]] Dataset open_dataset(Setup setup, const Dataset* before, std::span<const Model* const> models,
                                    Notes& notes);
 

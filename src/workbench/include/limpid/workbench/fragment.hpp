@@ -32,7 +32,7 @@ void validate(const Fragment& fragment);
 /// The named units of parsed rule text that nothing else in it uses.
 [[nodiscard]] Fragment fragment_of(Model parsed);
 
-/// Grafts each root under its name, with a number added if that is taken.
-void paste(Surgeon& surgeon, const Fragment& fragment, std::optional<Freedom> freedom);
+/// Grafts each root under its name, with a number added if that is taken. Returns those names.
+std::vector<std::string> paste(Surgeon& surgeon, const Fragment& fragment, std::optional<Freedom> freedom);
 
 }  // namespace limpid::workbench

@@ -16,7 +16,8 @@ class Job {
   explicit Job(std::function<Result(const Work&)> job)
       : thread_{[this, job = std::move(job)](const std::stop_token& stop) {
           try {
-            result_ = std::make_shared<const Result>(job({.progress = [this](double share) { progress_ = share; }, .stop = stop}));
+            result_ = std::make_shared<const Result>(
+                job({.progress = [this](double share) { progress_ = share; }, .stop = stop}));
           } catch (const std::bad_alloc&) {
             error_ = "there is not enough memory. Use fewer rows or columns.";
           } catch (const std::exception& error) {

@@ -20,7 +20,7 @@ struct Selection {
 
 /// What has to do with a selection.
 struct Light {
-  /// A part with all that feeds it and all that it feeds; or else the units that carry a row to its answer.
+  /// The units that carry a row to its answer; or else a part, with all that feeds it and all that it feeds.
   std::set<UnitId> units;
   std::set<std::string> columns;
   /// Each unit's value in the selected row.
