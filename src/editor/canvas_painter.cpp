@@ -114,8 +114,7 @@ void Scene::paint_edge(const Curve& curve, const Preview* lost, bool is_hovered)
   if (!view_.meets({ImMin(curve.from, curve.to) - room, ImMax(curve.from, curve.to) + room})) return;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float strength = pane_.portrait.strengths[curve.edge];
-  const float width = diagram_.is_dense() ? 1 + strength * strength
-                                          : std::max((1 + 3.5F * strength) * std::min(scale_, em(0.1F)), 1.0F);
+  const float width = diagram_.is_dense() ? std::round(1 + strength) : std::max((1 + 3.5F * strength) * std::min(scale_, em(0.1F)), 1.0F);
   const auto stroke = [&](ImU32 colour, float thickness) {
     const int pieces = diagram_.is_dense() ? 1 : 20;
     for (int piece = 0; piece <= pieces; ++piece) list.PathLineTo(curve.at(static_cast<float>(piece) / pieces));

@@ -136,7 +136,8 @@ void draw_proposal(Desk& desk) {
   if (button("Leave it", "Escape")) desk.proposal.reset();
   ImGui::SameLine(0, em(0.7F));
   ImGui::AlignTextToFramePadding();
-  heading(preview ? fitted(preview->edit.label + '?', ImGui::GetContentRegionAvail().x) : "");
+  const InFace bold{Face::bold};
+  text(preview ? fitted(preview->edit.label + '?', ImGui::GetContentRegionAvail().x) : "");
 }
 
 void draw_preview(Desk& desk) {

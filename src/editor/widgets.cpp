@@ -183,12 +183,17 @@ void panel(const char* id, ImVec2 size, const std::function<void()>& content, Im
 
 void surround() {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  const auto ring = [&](float width, float rounding) {
-    const ImVec2 out{width / 2, width / 2};
-    list.AddRect(ImGui::GetItemRectMin() - out, ImGui::GetItemRectMax() + out, palette().ground, rounding, 0, width);
-  };
-  ring(em(0.5F), 0);
-  ring(em(0.3F), ImGui::GetStyle().ChildRounding + em(0.15F));
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  const float gap = em(0.5F);
+  const float corner = 0.6F * ImGui::GetStyle().ChildRounding;
+  for (const auto& [near, far, out] : {std::tuple{low, high, -1.0F}, {high, low, 1.0F}}) {
+    const ImVec2 outer = near + ImVec2{gap, gap} * out;
+    list.AddRectFilled(outer, {far.x - gap * out, near.y}, palette().ground);
+    list.AddRectFilled(outer, {near.x, far.y - gap * out}, palette().ground);
+    for (const auto& [x, in] : {std::pair{low.x, corner}, {high.x, -corner}})
+      list.AddTriangleFilled({x, near.y}, {x + in, near.y}, {x, near.y - corner * out}, palette().ground);
+  }
 }
 
 void table(const char* id, const std::vector<Heading>& headings, std::size_t rows,

@@ -30,7 +30,7 @@ void Session::run(Command command, std::optional<Command> then) {
 
 void Session::commit(const Command& command, Outcome outcome) {
   Notes said = outcome.notes;
-  said.insert(said.begin(), std::format("Done: {}.", outcome.label));
+  said.insert(said.begin(), std::format("✓ {}.", outcome.label));
   if (!project_.commit(command, std::move(outcome))) return;
   ++changes_;
   messages.push_back({joined(said, " ")});

@@ -26,11 +26,12 @@ TEST_CASE("replay makes the saved model again, up to any step or from another ta
   CHECK_THAT(shell.run("limpid replay p -o examples/penguins.csv").errors, says("would be lost"));
 }
 
-TEST_CASE("a project of format version 1 still opens whole", "[cli]") {
-  const Project project = load_project(LIMPID_SOURCE "/tests/fixtures/churn_v1.limpid-project");
+TEST_CASE("a project of format version 1, and a model of version 2, still open whole", "[cli]") {
+  const Project project = load_project(LIMPID_SOURCE "/examples/churn.limpid-project");
   CHECK(project.state().table().rows() == 5000);
-  CHECK(to_rule_text(*project.last_changed().model) ==
-        read_bytes(LIMPID_SOURCE "/tests/fixtures/churn_v1_project.txt"));
+  CHECK(project.steps.size() == 16);
+  CHECK(*project.last_changed().model == load_model(LIMPID_SOURCE "/tests/fixtures/joined_v2.limpid"));
+  CHECK(to_rule_text(*project.last_changed().model) == read_bytes(LIMPID_SOURCE "/tests/fixtures/joined_v2.txt"));
 }
 
 TEST_CASE("without a display the editor says so, and can still take a screenshot", "[cli]") {

@@ -23,7 +23,7 @@ class CutsTab {
     if (found->empty()) return paragraph("There is nothing that may be cut or merged.");
     const Model& model = *pane.sheet->model;
     table("cuts",
-          {{"Cheapest first, by the training rows. Point to see it; click to propose it.", -1},
+          {{"Cheapest for each term first. Point to see it; click to propose it.", -1},
            {"terms"},
            {"training"},
            {"test"},
