@@ -25,7 +25,7 @@ constexpr ImGuiKeyChord ctrl_shift = ImGuiMod_Ctrl | ImGuiMod_Shift;
 
 bool always(const Desk& /*desk*/) { return true; }
 bool has_project(const Desk& desk) { return !desk.session.project().steps.empty(); }
-bool has_model(const Desk& desk) { return !desk.setup && desk.pane().is_editable(); }
+bool has_model(const Desk& desk) { return !desk.setup && !desk.draft && desk.pane().is_editable(); }
 bool can_learn(const Desk& desk) { return !desk.setup && desk.has_table() && desk.session.activity().empty(); }
 bool can_train(const Desk& desk) { return can_learn(desk) && has_model(desk); }
 bool has_part(const Desk& desk) { return has_model(desk) && desk.pane().selection.has_part(); }
@@ -116,24 +116,24 @@ void add_file_actions(std::vector<Action>& all) {
 void add_editing_actions(std::vector<Action>& all) {
   all.insert(
       all.end(),
-      {{"Edit", "Undo", ctrl | ImGuiKey_Z, "Also cancels work that is under way.",
+      {{"Edit", "Undo", ctrl | ImGuiKey_Z, "If work under way is the latest step, it is cancelled.",
         [](const Desk& desk) {
           return !desk.setup && (desk.session.project().done > 0 || !desk.session.activity().empty());
         },
-        [](Desk& desk) { desk.session.undo(); }},
+        [](Desk& desk) { desk.leave_draft(); desk.session.undo(); }},
        {"Edit", "Redo", ctrl | ImGuiKey_Y, "",
         [](const Desk& desk) {
           return !desk.setup && desk.session.project().done < desk.session.project().steps.size();
         },
-        [](Desk& desk) { desk.session.redo(); }},
+        [](Desk& desk) { desk.leave_draft(); desk.session.redo(); }},
        {"Edit"},
        {"Edit", "Select all", ctrl | ImGuiKey_A, "", has_model, select_all},
        {"Edit", "Search", ctrl | ImGuiKey_F, "", has_model, [](Desk& desk) { desk.wanted = "Search"; }},
        {"Edit", "Edit the rule text", ctrl | ImGuiKey_T, "The network follows as you type.", has_model,
         [](Desk& desk) {
-          if (desk.draft) throw Error{"other rule text is being edited. Apply or discard it first."};
-          desk.draft = {desk.pane().sheet->id, to_rule_text(*desk.pane().sheet->model)};
-          desk.wanted = "Rule text";
+          desk.draft_start = to_rule_text(*desk.pane().sheet->model);
+ desk.draft = {desk.pane().sheet->id, desk.draft_start};
+desk.wanted = "Rule text";
         }},
        {"Part", "Cut", ctrl | ImGuiKey_X, "Take it out, with all that feeds it, to paste elsewhere.", has_units,
         cut_out},
@@ -239,7 +239,11 @@ void paste_fragment(Desk& desk, const Shared<Fragment>& fragment) {
 }
 
 void apply_draft(Desk& desk) {
-  if (const auto& draft = desk.draft) desk.session.run(*draft);
+  try {
+    if (const auto& draft = desk.draft; draft && desk.has_typed()) desk.session.run(*draft);
+  } catch (const Error& error) {
+    throw Error{"mend or discard the rule text first: {}", error.what()};
+  }
   desk.draft.reset();
   for (Pane& pane : desk.panes) pane.ghost.reset();
 }
@@ -303,7 +307,10 @@ void handle_keys(Desk& desk) {
     const bool is_free = !is_typing || action.menu == "File";
     const bool is_pressed = (action.keys != 0 && ImGui::IsKeyChordPressed(action.keys)) ||
                             (action.label == "Redo" && ImGui::IsKeyChordPressed(ctrl_shift | ImGuiKey_Z));
-    if (is_free && is_pressed) perform(desk, action);
+    if (!is_free || !is_pressed) continue;
+    // What is being typed in a field is taken in first.
+    if (is_typing && !desk.draft) ImGui::ClearActiveID();
+    is_typing ? desk.act([&desk, &action] { perform(desk, action); }) : perform(desk, action);
   }
   if (is_typing || !ImGui::IsKeyPressed(ImGuiKey_Escape, false)) return;
   if (!desk.proposal) desk.pane().selection = {};

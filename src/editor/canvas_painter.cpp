@@ -37,7 +37,7 @@ Scene::Scene(const Pane& pane, Box view)
         selection.units.contains(source) || selection.units.contains(unit) || selection.link == ends(i);
     if (diagram_.is_dense() && curves_.size() >= most_dense_edges * (is_asked_for ? 2 : 1)) continue;
     const Box& to = boxes_[diagram_.edges[i].to];
-    curves_.push_back({i, port(diagram_.edges[i].from), {to.low.x, (to.low.y + to.high.y) / 2}});
+    curves_.push_back({i, port(diagram_.edges[i].from), {to.low.x, (to.low.y + to.high.y) / 2}, to.low.x});
   }
   if (!diagram_.is_dense()) spread_ends();
 }
@@ -49,12 +49,19 @@ void Scene::spread_ends() {
     std::ranges::stable_sort(into[node], {}, [](const Curve* curve) { return curve->from.y; });
     const float count = into[node].size();
     const float step = std::min((boxes_[node].high.y - boxes_[node].low.y - 8 * scale_) / count, 7 * scale_);
-    for (std::size_t i = 0; i < into[node].size(); ++i) into[node][i]->to.y += (i - (count - 1) / 2) * step;
+    float column_start = boxes_[node].low.x;
+    for (const Box& other : into[node].empty() ? std::span<const Box>{} : boxes_) {
+      if (std::abs(other.high.x - boxes_[node].high.x) < 3) column_start = std::min(column_start, other.low.x);
+    }
+    for (std::size_t i = 0; i < into[node].size(); ++i) {
+      Curve& curve = *into[node][i];
+      curve.to = {column_start > curve.from.x + 20 * scale_ ? column_start : curve.end, curve.to.y + (i - (count - 1) / 2) * step};
+    }
   }
 }
 
 ImVec2 Scene::Curve::at(float share) const {
-  const ImVec2 pull{std::max(std::abs(to.x - from.x) / 2, em(2)), 0};
+  const ImVec2 pull{to.x > from.x ? (to.x - from.x) / 2 : em(4), 0};
   return ImBezierCubicCalc(from, from + pull, to - pull, to, share);
 }
 
@@ -81,8 +88,8 @@ std::optional<std::size_t> Scene::edge_at(ImVec2 point) const {
     if (point.y < std::min(curve.from.y, curve.to.y) - em() || point.y > std::max(curve.from.y, curve.to.y) + em())
       continue;
     ImVec2 start = curve.from;
-    for (int piece = diagram_.is_dense() ? pieces : 1; piece <= pieces; ++piece) {
-      const ImVec2 end = curve.at(static_cast<float>(piece) / pieces);
+    for (int piece = diagram_.is_dense() ? pieces : 1; piece <= pieces + 1; ++piece) {
+      const ImVec2 end = piece > pieces ? ImVec2{curve.end + 0.1F, curve.to.y} : curve.at(static_cast<float>(piece) / pieces);
       const float distance = ImLengthSqr(ImLineClosestPoint(start, end, point) - point);
       if (distance < least) std::tie(least, nearest) = std::pair{distance, curve.edge};
       start = end;
@@ -111,13 +118,14 @@ ImU32 Scene::colour_of(std::size_t index, const Preview* lost) const {
 
 void Scene::paint_edge(const Curve& curve, const Preview* lost, bool is_hovered) const {
   const ImVec2 room{em(2), em(0.5F)};
-  if (!view_.meets({ImMin(curve.from, curve.to) - room, ImMax(curve.from, curve.to) + room})) return;
+  if (!view_.meets({ImMin(curve.from, curve.to) - room, ImMax(curve.from, ImVec2{curve.end, curve.to.y}) + room})) return;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float strength = pane_.portrait.strengths[curve.edge];
   const float width = diagram_.is_dense() ? std::round(1 + strength) : std::max((1 + 3.5F * strength) * std::min(scale_, em(0.1F)), 1.0F);
   const auto stroke = [&](ImU32 colour, float thickness) {
     const int pieces = diagram_.is_dense() ? 1 : 20;
     for (int piece = 0; piece <= pieces; ++piece) list.PathLineTo(curve.at(static_cast<float>(piece) / pieces));
+    if (curve.end > curve.to.x + 1) list.PathLineTo({curve.end, curve.to.y});
     list.PathStroke(colour, 0, thickness);
   };
   if (is_hovered || (pane_.selection.link == ends(curve.edge) && lost == nullptr))

@@ -37,6 +37,8 @@ class Scene {
     std::size_t edge = 0;
     ImVec2 from;
     ImVec2 to;
+    /// It runs on level to here, past any wider units in the same column.
+    float end = 0;
 
     [[nodiscard]] ImVec2 at(float share) const;
   };

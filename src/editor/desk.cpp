@@ -36,6 +36,7 @@ void Desk::edit(std::function<Command(const Sheet&, const Selection&)> make) {
 
 void Desk::show(SheetId id, std::size_t in_pane) {
   act([=, this] {
+    leave_draft();
     is_split |= in_pane == 1;
     Pane& other = panes.at(1 - in_pane);
     if (other.sheet && other.sheet->id == id) other.sheet = panes.at(in_pane).sheet;
@@ -44,6 +45,12 @@ void Desk::show(SheetId id, std::size_t in_pane) {
     playing_.reset();
     for (Pane& each : panes) each.ghost.reset();
   });
+}
+
+void Desk::leave_draft() {
+  if (has_typed()) throw Error{"apply or discard the rule text first."};
+  if (draft) pane().ghost.reset();
+  draft.reset();
 }
 
 void Desk::forget_project() {
@@ -103,19 +110,20 @@ void Desk::follow_project() {
   const Shared<Step> step = project.done == 0 ? nullptr : project.steps[project.done - 1];
   const bool is_new_step = std::exchange(last_step_, step) != step;
   if (!is_split) active = 0;
+  if (draft) active = panes[1].sheet && panes[1].sheet->id == draft->sheet ? 1 : 0;
   // The table's screen stays until its settings have worked.
   if (is_new_step && state().data != std::exchange(data_seen_, state().data)) setup.reset();
 
   // What has just been made, changed or brought back comes into view.
   const auto is_new = [&](const Shared<Sheet>& sheet) { return sheet->id > SheetId{sheets_seen_.value_or(0)}; };
   const bool is_opened = !sheets_seen_;
-  if (const auto first = std::ranges::find_if(sheets, is_new); first != sheets.end()) {
+  if (const auto first = std::ranges::find_if(sheets, is_new); first != sheets.end() && !draft) {
     pane().sheet = is_opened ? state().find(project.last_changed().id) : *first;
     pane().ghost.reset();
     if (step && !is_opened && std::holds_alternative<FindRules>(step->command)) playing_ = 0;
     if (step && std::holds_alternative<FindTheories>(step->command)) wanted = "Theories";
     if (step && std::holds_alternative<TrainNetwork>(step->command)) wanted = "Learning";
-  } else if (is_new_step) {
+  } else if (is_new_step && !draft) {
     playing_.reset();
     for (Pane& each : panes) each.ghost.reset();
   }
@@ -129,7 +137,6 @@ void Desk::follow_project() {
     }
   }
   if (!is_split || panes[1].sheet == panes[0].sheet) panes[1].sheet.reset();
-  if (draft && !state().find(draft->sheet)) draft.reset();
 }
 
 void Desk::play_sizes() {

@@ -61,8 +61,9 @@ struct Desk {
   /// The table that is being set up, in place of the workspace.
   std::optional<Setup> setup;
   std::optional<Dialog> dialog;
-  /// Rule text that is being written.
+  /// Rule text that is being written, and what it was at first. Its model stays in the active pane meanwhile.
   std::optional<Rewrite> draft;
+  std::string draft_start;
   /// An edit that waits for the user's word. Meanwhile what it would remove is greyed out.
   /// Without a script, it is the cut of the selection.
   std::optional<Edit> proposal;
@@ -93,7 +94,8 @@ struct Desk {
   [[nodiscard]] Pane& pane() { return panes.at(active); }
   [[nodiscard]] const Pane& pane() const { return panes.at(active); }
   [[nodiscard]] bool has_table() const { return state().data && state().data->table; }
-  [[nodiscard]] bool has_unsaved_work() const { return session.has_unsaved_work() || draft; }
+  [[nodiscard]] bool has_typed() const { return draft && draft->rules != draft_start; }
+  [[nodiscard]] bool has_unsaved_work() const { return session.has_unsaved_work() || has_typed(); }
 
   /// Done after this frame, so that nothing changes under a view. An error goes to the status line.
   void act(std::function<void()> action) { actions_.push_back(std::move(action)); }
@@ -101,6 +103,8 @@ struct Desk {
   /// The same for a command that is made from the active sheet and its selection.
   void edit(std::function<Command(const Sheet&, const Selection&)> make);
   void show(SheetId id, std::size_t in_pane);
+  /// Throws Error if the draft has changes, which must be applied or discarded first. Otherwise it is closed.
+  void leave_draft();
   /// To be called when another project has taken the place of this one.
   void forget_project();
   void select(Selection selection);

@@ -136,7 +136,11 @@ void Editor::frame(std::string* picture) {
   Desk& desk = parts_->desk;
   if (!window_.dropped.empty()) desk.act([this, files = std::exchange(window_.dropped, {})] { open(files); });
   if (window_.take_close_request()) desk.act([&desk] { quit(desk); });
-  const std::pair<bool, float> theme{desk.home.preferences.is_dark, window_.scale() * desk.home.preferences.zoom};
+  // No larger than the window has room for, in steps that spare the fonts.
+  const ImVec2 room = ImGui::GetIO().DisplaySize / ImVec2{1130, 600};
+  const float largest = std::max(std::floor(8 * std::min(room.x, room.y)) / 8, 0.75F);
+  desk.home.preferences.zoom = std::min<double>(desk.home.preferences.zoom, std::max(largest / window_.scale(), room.x > 0 ? 1.0F : 3.0F));
+  const std::pair<bool, float> theme{desk.home.preferences.is_dark, std::min<float>(window_.scale() * desk.home.preferences.zoom, largest)};
   if (std::exchange(parts_->theme, theme) != theme) apply_theme(theme.first, theme.second);
 
   // The dialog that asked for the picture must be gone from it.

@@ -206,8 +206,9 @@ void evaluate_table(Desk& desk) {
       desk, {"Choose the table to compare with", "", [&desk, model = desk.pane().sheet->model](const fs::path& file) {
                Notes notes;
                const Table table = read_like(desk, *model, file, true, notes);
-               open_report_dialog(desk, file.filename().string(),
-                                  to_text(evaluate(*model, table, table.all_rows()), *model) + joined(notes, "\n"));
+               const Rows rows = desk.state().data ? desk.state().data->unsealed_rows(table) : table.all_rows();
+    if (rows.size() < table.rows()) notes.emplace_back("The project's confirmation rows are left out.");
+    open_report_dialog(desk, file.filename().string(), to_text(evaluate(*model, table, rows), *model) + joined(notes, "\n"));
              }});
 }
 

@@ -3,8 +3,6 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include <ranges>
-
 #include "limpid/data/decimal.hpp"
 #include "limpid/data/text.hpp"
 #include "limpid/workbench/edits.hpp"
@@ -57,15 +55,6 @@ float form_line(std::string_view words, std::string_view help) {
   return em(12);
 }
 
-std::vector<std::string> split_at(std::string_view text, char mark) {
-  std::vector<std::string> parts;
-  for (const auto piece : std::views::split(text, mark)) {
-    const std::string_view part = trimmed({piece.begin(), piece.end()});
-    if (!part.empty()) parts.emplace_back(part);
-  }
-  return parts;
-}
-
 void ask_number(const std::string& words, std::optional<double>& value, std::string_view if_empty,
                 std::string_view help) {
   ask_scaled(words, value, if_empty, help, 1);
@@ -101,7 +90,7 @@ void ask_numbers(const std::string& words, std::vector<double>& values, std::str
   for (const double value : values) shown.push_back(spelled(value, unit));
   ask_typed(words, joined(shown, " "), if_empty, help, [&](const std::string& typed) {
     std::vector<double> numbers;
-    for (std::string part : split_at(typed, ' ')) {
+    for (std::string part : split_at(typed, " ")) {
       if (part.ends_with(',')) part.pop_back();
       const auto number = part.find(',') == std::string::npos ? typed_number(part) : std::nullopt;
       if (!number) return false;
@@ -116,7 +105,7 @@ void ask_texts(const std::string& words, std::vector<std::string>& values, std::
                std::string_view help) {
   const float width = form_line(words, help);
   if (const auto typed = edited("##" + words + ':', joined(values, "; "), width, example))
-    values = split_at(*typed, ';');
+    values = split_at(*typed, ";");
   tip(help);
 }
 

@@ -2,6 +2,7 @@
 
 // Lines of a form: words at the left, and a control for a value at the right.
 
+#include "limpid/data/lists.hpp"
 #include "limpid/workbench/commands.hpp"
 #include "widgets.hpp"
 
@@ -47,8 +48,6 @@ void ask_word(const std::string& words, std::optional<Enum>& value, const EnumNa
   if (const auto index = ask_choice(words, value ? names[*value] : choices[0], choices, help))
     value = *index == 0 ? std::nullopt : std::optional{static_cast<Enum>(*index - 1)};
 }
-
-[[nodiscard]] std::vector<std::string> split_at(std::string_view text, char mark);
 
 void ask_search(workbench::Search& search);
 /// For a target with these classes.

@@ -36,7 +36,7 @@ void draw_line(Desk& desk, const char* name, const Shared<Model>& model, std::si
   if (!appraisal) return;
   draw_mark(appraisal->training, *model, false);
   draw_mark(appraisal->test, *model, !sets.test.empty());
-  if (confirms) return draw_mark(appraisal->confirmation, *model, !sets.confirmation.empty());
+  if (confirms || !appraisal->can_confirm) return draw_mark(appraisal->confirmation, *model, !sets.confirmation.empty());
   ImGui::TableNextColumn();
   if (!is_current || pane.ghost || sets.confirmation.empty()) return right_aligned("·", palette().faint);
   const InFace plain{Face::plain};
@@ -82,8 +82,8 @@ void draw_scores(Desk& desk) {
   if (!ImGui::BeginTable("scores", 5, ImGuiTableFlags_SizingStretchProp)) return;
   for (const float share : {4.6F, 3.0F, 4.0F, 3.4F, 6.2F}) ImGui::TableSetupColumn("", 0, share);
   ImGui::TableNextColumn();
-  heading(task_of(model) == Task::classes ? "Right" : "R²");
-  if (model.targets.size() > 1) tip("The mean over the targets.");
+  heading(model.targets.size() > 1 ? "Mean" : task_of(model) == Task::classes ? "Right" : "R²");
+  if (model.targets.size() > 1) tip("Over the targets, of the share of rows right for classes and of R² for numbers.");
   for (const auto& [words, help] :
        {std::pair{"terms", "Each threshold, slope or set of categories."},
         {"training", "The rows that the weights are fitted to. This flatters the model."},
@@ -100,9 +100,14 @@ void draw_scores(Desk& desk) {
   ImGui::EndTable();
   if (!current.appraisal) return;
   const std::size_t looks = desk.session.project().looks;
+  const std::size_t rows = current.appraisal->test.rows.size();
+  const bool is_rough = rows > 0 && rows < 100;
   faint(fitted(std::format("A constant answer gets {}.{}", score_text(current.appraisal->baseline, model),
-                           looks > 1 ? std::format(" Revealed {} times so far.", looks) : ""),
+                           looks > 1  ? std::format(" Revealed {} times.", looks)
+                           : is_rough ? std::format(" Only {}.", counted(rows, "test row"))
+                                      : ""),
                ImGui::GetContentRegionAvail().x));
+  if (is_rough && looks < 2) tip("So few rows give a rough score. That in the heading of new rules is cross-validated on all the training rows.");
   if (looks > 1) tip("Each look that changes your mind makes the confirmation rows a little less fair.");
 }
 

@@ -82,17 +82,27 @@ void draw_first_step(Desk& desk) {
   paragraph(std::format("{} train the models, {} test them, and {} are reserved to confirm the result.",
                         counted(sets.training.size(), "row"), sets.test.size(), sets.confirmation.size()));
   ImGui::Dummy({0, em(0.5F)});
-  if (!desk.session.activity().empty()) return draw_progress(desk, ImGui::GetContentRegionAvail().x - em(16));
+  if (!desk.session.activity().empty()) {
+    draw_progress(desk, ImGui::GetContentRegionAvail().x - em(16));
+    if (const std::string rules = desk.session.glimpse(); !rules.empty()) {
+      faint("The best so far, before its size is chosen:");
+      report("glimpse", rules);
+    }
+    return;
+  }
   for (const char* label : {"Find rules…", "Theories…", "Regimes…", "Train a network…"}) {
     action_button(desk, label);
     ImGui::SameLine();
   }
+  const Project& project = desk.session.project();
+  if (project.done < project.steps.size() && main_button("Redo " + counted(project.steps.size() - project.done, "step")))
+    desk.act([&desk] { desk.session.go_to(desk.session.project().steps.size()); });
 }
 
 void draw_start(Desk& desk) {
   if (desk.session.project().done > 0) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2{em(1.5F), em(1.2F)});
-    panel("first step", centred({em(40), em(7.8F)}), [&] { draw_first_step(desk); });
+    panel("first step", centred({em(46), em(desk.session.glimpse().empty() ? 7.8F : 32)}), [&] { draw_first_step(desk); });
     return ImGui::PopStyleVar();
   }
   const ImVec2 size = centred({em(52), em(25)});

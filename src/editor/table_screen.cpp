@@ -62,7 +62,7 @@ void draw_column(Setup& setup, const ColumnSpec& column, const std::string& summ
   ImGui::TableNextColumn();
   if (column.kind == Kind::ordered && is_input) {
     if (const auto order = edited("##order", joined(column.labels, "; "), -FLT_MIN))
-      reading.orders[name] = split_at(*order, ';');
+      reading.orders[name] = split_at(*order, ";");
     return tip("From lowest to highest.");
   }
   const std::string words = column.set_aside.empty() || is_target ? summary : "Set aside: " + column.set_aside;
@@ -133,7 +133,12 @@ class TableScreen {
     }
     if (const std::string fault = reader_.error(); !fault.empty()) {
       paragraph(sentence(fault), palette().lowering);
-      if (fault.find("--") != std::string::npos) faint("Here, set it under Reading the file, or by the column's kind.");
+      for (const char* encoding : {"windows-1252", "windows-1251", "windows-1250", "koi8-r"}) {
+        if (fault.find("--encoding") == std::string::npos) break;
+        if (button(std::format("Try {}", encoding))) setup.reading.encoding = encoding;
+        ImGui::SameLine();
+      }
+      ImGui::NewLine();
       if (setup.reading != ReadOptions{} && button("Read it afresh", "Without any of the settings for reading."))
         setup.reading = {};
     }
@@ -141,7 +146,7 @@ class TableScreen {
     const std::vector<Column>& columns = shown_->table.columns();
     paragraph(std::format("{} and {}. Check how each column is understood, and pick the one to predict. {}",
                           counted(shown_->table.rows(), "row"), counted(columns.size(), "column"),
-                          joined(shown_->notes, " ")));
+                          sentence(joined(shown_->notes, " "))));
     table("columns",
           {{"Target", 3, "With Ctrl, several."}, {"Input", 2.5F}, {"Column", -1}, {"Kind", 7}, {"Values", -2}},
           columns.size(), [&](std::size_t i) { draw_column(setup, columns[i].spec, shown_->summaries[i]); });

@@ -20,7 +20,7 @@ void landmark(std::string_view words, ImVec2 low, ImVec2 high);
 [[nodiscard]] float width_of(std::string_view words);
 /// A label that shows all of a user's text.
 [[nodiscard]] std::string literal(std::string_view text);
-/// With a capital first, for a message of the library.
+/// A message of the library, with a capital first and controls in the place of options.
 [[nodiscard]] std::string sentence(std::string text);
 /// Cut short with an ellipsis if it is wider.
 [[nodiscard]] std::string fitted(std::string_view text, float width);

@@ -73,7 +73,7 @@ class Fitter {
       if (index > 0 && work_.stop.stop_requested()) return;
       auto run = std::make_unique<Run>(problem_, ranked, index == 0 ? problem_.rows : splits_[index - 1].training,
                                        settings_, Random{options_.seed, index}.bits());
-      run->search(taught, advance);
+      run->search(taught, advance, index == 0 ? options_.glimpse : nullptr);
       if (index == 0) {
         if (run->finished()) on_all_rows_ = run->try_sizes(ladder_, problem_.rows);
         run_on_all_rows_ = std::move(run);

@@ -27,7 +27,7 @@ double Run::handicap(std::size_t family) const {
   return family == any ? 1.03 : family == taught ? committee_for(settings_).handicap : 1;
 }
 
-void Run::search(bool also_taught, const std::function<void(double)>& advance) {
+void Run::search(bool also_taught, const std::function<void(double)>& advance, const std::function<void(const Model&)>& glimpse) {
   const std::vector<Start> starts = starts_for(sample_, settings_);
   std::vector<Path> found(starts.size() + (also_taught ? 1 : 0));
   parallel_for(found.size(), [&](std::size_t index) {
@@ -39,6 +39,7 @@ void Run::search(bool also_taught, const std::function<void(double)>& advance) {
     if (is_taught && settings_.effort == Effort::thorough)
       limpid::search(shop, starts[std::min<std::size_t>(2, starts.size() - 1)], seed);
     found[index] = std::move(shop.path);
+    if (glimpse && !is_taught) glimpse(model(found[index].within(settings_.most_terms, unaided_price(sample_, settings_))));
     if (advance) advance(1.0 / found.size());
   });
   paths_.resize(2);

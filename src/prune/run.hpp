@@ -23,8 +23,9 @@ class Run {
  public:
   Run(const Problem& problem, std::span<const RankedColumn> ranked, Rows rows, Settings settings, std::uint64_t seed);
 
-  /// Calls any `advance` with the share of the work that each start was.
-  void search(bool also_taught = false, const std::function<void(double)>& advance = {});
+  /// Calls any `advance` with the share of the work that each start was, and any `glimpse` with its result.
+  void search(bool also_taught = false, const std::function<void(double)>& advance = {},
+ const std::function<void(const Model&)>& glimpse = {});
 
   /// False if the search was stopped. Its paths are still sound.
   [[nodiscard]] bool finished() const { return finished_; }

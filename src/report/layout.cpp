@@ -7,7 +7,7 @@ namespace limpid {
 namespace {
 
 constexpr double row_gap = 7;
-constexpr double column_gap = 56;
+constexpr double column_gap = 64;
 
 Places in_columns(const Diagram& diagram, std::span<const Point> sizes) {
   std::vector<std::size_t> depths(sizes.size());

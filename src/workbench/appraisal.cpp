@@ -74,8 +74,9 @@ Appraisal appraise(const Model& model, const State& state, bool confirms) {
   std::ranges::merge(sets.training, trained_on, std::back_inserter(training));
   std::ranges::set_difference(sets.test, trained_on, std::back_inserter(test));
   Appraisal appraisal{mark(model, table, std::move(training)), mark(model, table, std::move(test))};
-  if (confirms)
-    appraisal.confirmation = mark(model, table, sets_by_record(model, table, sets.confirmation).confirmation);
+  const Rows unseen = sets_by_record(model, table, sets.confirmation).confirmation;
+  appraisal.can_confirm = !unseen.empty();
+  if (confirms) appraisal.confirmation = mark(model, table, unseen);
   appraisal.baseline = baseline_of(model, table, appraisal);
   return appraisal;
 }

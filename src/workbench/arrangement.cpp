@@ -21,7 +21,7 @@ bool is_tidy(const Places& places, const Diagram& diagram, std::span<const Point
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     const auto place = places.find(diagram.nodes[i].id);
     if (place == places.end()) return false;
-    const Box box{place->second, sizes[i]};
+    const Box box{place->second, {sizes[i].x, sizes[i].y + 3}};
     if (std::ranges::any_of(boxes, [&](const Box& other) { return box.overlaps(other); })) return false;
     boxes.push_back(box);
   }

@@ -18,9 +18,50 @@ Model operated_on(const State& state, const Model& model, const std::string& scr
       state.data ? state.data->sets.training : std::span<const Row>{});
 }
 
+/// Whether they differ only in names and flags.
+bool answers_alike(const Model& a, const Model& b) {
+  const auto bare = [](Unit unit) {
+    unit.name.clear();
+    for (Link& link : unit.links) link = {link.source, link.weight};
+    return unit;
+  };
+  return a.targets == b.targets && std::ranges::equal(a.network.units(), b.network.units(), {}, bare, bare);
+}
+
+/// The rows that the user can see count as seen by the model, and so do the confirmation rows if they were revealed.
+Model with_rows_seen(const State& state, Model model, bool with_confirmation = false) {
+  const auto is_there = [&](const std::string& name) { return state.table().find(name) != nullptr; };
+  if (state.table_for(model) == nullptr || !std::ranges::all_of(model.targets, is_there, &Target::name)) return model;
+  const Table& table = state.table();
+  const Rows rows = with_confirmation ? table.all_rows() : state.data->open_rows();
+  record_split(model, table, {{}, sets_by_record(model, table, rows).confirmation});
+  return model;
+}
+
+Sheet confirmed(const State& state, Sheet sheet) {
+  const Table& table = state.table();
+  const Sets& sets = state.data->sets;
+  const Rows unseen = sets_by_record(*sheet.model, table, sets.confirmation).confirmation;
+  if (unseen.empty()) throw Error{"there is no confirmation row that this model has not seen."};
+  Model model = *sheet.model;
+  const std::size_t offered = std::ranges::count_if(model.schema, [&](const ColumnSpec& column) {
+    return column.set_aside.empty() && std::ranges::count(model.targets, column.name, &Target::name) == 0;
+  });
+  Measurements measured = model.measured.value_or(Measurements{.training_rows = sets.training.size(), .columns_offered = offered});
+  measured.validation = counted(unseen.size(), "confirmation row");
+  measured.estimates = estimate(model, table, sets.training, unseen);
+  measured.levels.clear();
+  model.measured = std::move(measured);
+  sheet.model = share(std::move(model));
+  sheet.is_confirmed = true;
+  return sheet;
+}
+
 class Worker {
  public:
-  Worker(const State& state, const Work& work) : state_{state}, work_{work} {}
+  Worker(const State& state, const Work& work, const Glimpse& glimpse) : state_{state}, work_{work}, glimpse_{glimpse} {}
+
+  Outcome operator()(const FindRules& command) const { return learn(command, state_, work_, glimpse_); }
 
   template <typename Learning>
   Outcome operator()(const Learning& command) const {
@@ -34,16 +75,16 @@ class Worker {
     const Shared<Dataset> data = share(open_dataset(command.setup, state_.data.get(), models, notes));
     const bool has_same_rows = state_.data && state_.data->test == data->test &&
                                state_.data->confirmation == data->confirmation && !models.empty();
+    std::vector<Shared<Sheet>> sheets = state_.sheets;
+    for (Shared<Sheet>& sheet : has_same_rows ? std::span<Shared<Sheet>>{} : sheets) {
+      Sheet own = *sheet;
+      own.model = share(with_rows_seen(state_, *own.model, std::exchange(own.is_confirmed, false)));
+      sheet = share(std::move(own));
+    }
     return {std::format("Use {} for {}", data->setup.file.filename().string(), joined(data->setup.targets, ", ")),
             [=](State& next) {
-              next.data = data;
-              if (has_same_rows) return;
-              next.excluded = share(Rows{});
-              for (Shared<Sheet>& sheet : next.sheets) {
-                Sheet unconfirmed = *sheet;
-                unconfirmed.is_confirmed = false;
-                sheet = share(std::move(unconfirmed));
-              }
+              std::tie(next.data, next.sheets) = std::tie(data, sheets);
+              if (!has_same_rows) next.excluded = share(Rows{});
             },
             std::move(notes)};
   }
@@ -69,10 +110,14 @@ class Worker {
   }
 
   Outcome operator()(const Resize& command) const {
-    const std::vector<Shared<Model>>& sizes = state_.sheet(command.sheet).findings->sizes;
+    const Sheet& sheet = state_.sheet(command.sheet);
+    const std::vector<Shared<Model>>& sizes = sheet.findings->sizes;
     if (command.index >= sizes.size()) throw Error{"the search found no rules of that size."};
-    const Model& model = *sizes[command.index];
-    return changing(command.sheet, "Take the rules of " + counted(model.terms(), "term"), model);
+    const Shared<Model>& model = sizes[command.index];
+    const std::string label = "Take the rules of " + counted(model->terms(), "term");
+    if (sheet.is_as_found()) return changing(command.sheet, label, *model);
+    return {label, [sheet, model](State& next) { next.add(sheet.name, model, sheet.findings); },
+            {"They are a new model, so that your edits are kept."}};
   }
 
   Outcome operator()(const KeepLevels& command) const {
@@ -81,22 +126,8 @@ class Worker {
   }
 
   Outcome operator()(const Confirm& command) const {
-    Sheet sheet = state_.sheet(command.sheet);
-    const Table& table = state_.table();
-    const Rows unseen = sets_by_record(*sheet.model, table, state_.data->sets.confirmation).confirmation;
-    if (unseen.empty()) throw Error{"there is no confirmation row that this model has not seen."};
-    Model model = *sheet.model;
-    Measurements measured = model.measured.value_or(
-        Measurements{.training_rows = state_.data->sets.training.size(), .columns_offered = offered(model)});
-    if (measured.estimates.empty()) {
-      measured.validation = counted(unseen.size(), "confirmation row");
-      measured.estimates = estimate(model, table, state_.data->sets.training, unseen);
-      model.measured = std::move(measured);
-      sheet.model = share(std::move(model));
-    }
-    sheet.is_confirmed = true;
-    const std::string label = "Look at the confirmation rows of " + sheet.name;
-    return replacing(label, std::move(sheet));
+    const Sheet& sheet = state_.sheet(command.sheet);
+    return replacing("Look at the confirmation rows of " + sheet.name, confirmed(state_, sheet));
   }
 
   Outcome operator()(const AddModel& command) const {
@@ -154,12 +185,6 @@ class Worker {
  private:
   [[nodiscard]] const Model& model_of(const auto& command) const { return *state_.sheet(command.sheet).model; }
 
-  [[nodiscard]] static std::size_t offered(const Model& model) {
-    return std::ranges::count_if(model.schema, [&](const ColumnSpec& column) {
-      return column.set_aside.empty() && std::ranges::count(model.targets, column.name, &Target::name) == 0;
-    });
-  }
-
   /// A slip of the pen must not leave a model that cannot be scored, or one that reads its own answer.
   void require_columns(const Model& model, const Model& before) const {
     for (const std::string& input : model.inputs()) {
@@ -173,11 +198,14 @@ class Worker {
     const Model& before = *state_.sheet(id).model;
     if (model.network == before.network && model.targets == before.targets && model.schema == before.schema) return {};
     require_columns(model, before);
-    return replacing(std::move(label), revised(state_, id, std::move(model)));
+    const bool stays_confirmed = state_.sheet(id).is_confirmed && answers_alike(model, before) && state_.table_for(model) != nullptr;
+    const Sheet sheet = revised(state_, id, std::move(model));
+    return replacing(std::move(label), stays_confirmed ? confirmed(state_, sheet) : sheet);
   }
 
   const State& state_;
   const Work& work_;
+  const Glimpse& glimpse_;
 };
 
 std::optional<SheetId> sheet_of(const Command& command) {
@@ -208,12 +236,8 @@ Shared<Model> lettered(Model model) {
 }
 
 Sheet revised(const State& state, SheetId id, Model model) {
-  const auto is_there = [&](const std::string& name) { return state.table().find(name) != nullptr; };
-  if (state.table_for(model) != nullptr && std::ranges::all_of(model.targets, is_there, &Target::name))
-    record_split(model, state.table(),
-                 {{}, sets_by_record(model, state.table(), state.data->open_rows()).confirmation});
   Sheet sheet = state.sheet(id);
-  sheet.previous = std::exchange(sheet.model, lettered(std::move(model)));
+  sheet.previous = std::exchange(sheet.model, lettered(with_rows_seen(state, std::move(model))));
   sheet.is_confirmed = false;
   return sheet;
 }
@@ -237,8 +261,8 @@ Shared<Rows> excluded_after(const State& state, const Exclude& command) {
   return share(Rows{rows.begin(), rows.end()});
 }
 
-Outcome work_out(const Command& command, const State& state, const Work& work) {
-  return std::visit(Worker{state, work}, command);
+Outcome work_out(const Command& command, const State& state, const Work& work, const Glimpse& glimpse) {
+  return std::visit(Worker{state, work, glimpse}, command);
 }
 
 std::string_view activity_of(const Command& command) {

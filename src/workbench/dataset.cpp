@@ -53,8 +53,9 @@ bool holds_out_alike(const Setup& a, const Setup& b) {
 }
 
 /// The sets that the first model with unseen rows in this table was made with.
-std::optional<Sets> inherited_sets(const Table& table, const Rows& rows, std::span<const Model* const> models) {
+std::optional<Sets> inherited_sets(const Setup& setup, const Table& table, const Rows& rows, std::span<const Model* const> models) {
   for (const Model* model : models) {
+    if (model->roles.group != setup.roles.group || model->roles.time != setup.roles.time || setup.shares.confirmation == 0) continue;
     Sets sets = sets_by_record(*model, table, rows);
     if (sets.training.size() >= rows.size() / 2 &&
         sets.confirmation.size() >= std::max<std::size_t>(rows.size() / 20, 1))
@@ -63,6 +64,7 @@ std::optional<Sets> inherited_sets(const Table& table, const Rows& rows, std::sp
   return std::nullopt;
 }
 
+/// The `models` are those whose own sets may be taken over.
 void reserve(Dataset& data, std::span<const Model* const> models, Notes& notes) {
   const Setup& setup = data.setup;
   const Table& table = *data.table;
@@ -73,7 +75,7 @@ void reserve(Dataset& data, std::span<const Model* const> models, Notes& notes) 
                          .groups = setup.roles.group ? &table.at(*setup.roles.group) : nullptr,
                          .time = setup.roles.time ? &table.at(*setup.roles.time) : nullptr,
                          .seed = setup.seed};
-  const std::optional<Sets> inherited = inherited_sets(table, rows, models);
+  const std::optional<Sets> inherited = inherited_sets(setup, table, rows, models);
   Sets sets = inherited ? *inherited : divide(rows, how, setup.shares);
   if (inherited) notes.emplace_back("The rows that the model has not seen are its confirmation rows here too.");
   if (inherited && sets.test.empty() && setup.shares.test > 0) {
@@ -101,6 +103,13 @@ void share_out(Dataset& data) {
 
 Rows Dataset::open_rows() const { return united(sets.training, sets.test); }
 
+Rows Dataset::unsealed_rows(const Table& other) const {
+  const std::vector<bool> is_sealed = find_seen({&confirmation, 1}, other);
+  Rows rows = other.all_rows();
+  std::erase_if(rows, [&](Row row) { return is_sealed[row]; });
+  return rows;
+}
+
 FitOptions Dataset::options(const Rows& excluded) const {
   FitOptions result{.targets = setup.targets,
                     .task = setup.task,
@@ -119,12 +128,12 @@ Dataset open_dataset(Setup setup, const Dataset* before, std::span<const Model* 
   setup.file = std::filesystem::absolute(setup.file).lexically_normal();
   Dataset data{std::move(setup)};
   read(data, before, notes);
-  const bool was_used = before != nullptr && !models.empty();
-  if (was_used && holds_out_alike(before->setup, data.setup) && recognises(*before, *data.table)) {
+  const bool is_known = before != nullptr && !models.empty() && recognises(*before, *data.table);
+  if (is_known && holds_out_alike(before->setup, data.setup)) {
     std::tie(data.test, data.confirmation, data.apart) = std::tie(before->test, before->confirmation, before->apart);
   } else {
-    reserve(data, models, notes);
-    if (was_used) notes.emplace_back("Other rows are reserved now. A model is not scored on those that it has seen.");
+    reserve(data, is_known ? models.first(0) : models, notes);
+    if (is_known) notes.emplace_back("Other rows are reserved now. The models so far are not scored on rows that they, or you, have seen.");
   }
   share_out(data);
   // A fault in a derived column shows now, and not at every fit.

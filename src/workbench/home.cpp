@@ -80,12 +80,15 @@ void Home::save_preferences() const {
   }
 }
 
-fs::path Home::autosave_file() {
+fs::path Home::origin_of(const fs::path& autosave) { return read_bytes(lock_of(autosave)); }
+
+fs::path Home::autosave_file(const fs::path& origin) {
   if (folder_.empty() || lock_ >= 0) return autosave_;
   make_private_folder(folder_);
   autosave_ = folder_ / std::format("unsaved-{:08x}{}", std::random_device{}(), project_extension);
   lock_ = take_lock(autosave_);
-  if (lock_ < 0) throw Error{"cannot write in {}. Check its permissions.", folder_.string()};
+  const std::string whole = origin.empty() ? "" : fs::absolute(origin).string();
+  if (lock_ < 0 || ::write(lock_, whole.data(), whole.size()) < 0) throw Error{"cannot write in {}. Check its permissions.", folder_.string()};
   return autosave_;
 }
 

@@ -45,9 +45,10 @@ void keep_waiting_units(Model& pruned, const Model& before) {
 
 }  // namespace
 
-Outcome learn(const FindRules& command, const State& state, const Work& work) {
+Outcome learn(const FindRules& command, const State& state, const Work& work, const Glimpse& glimpse) {
   FitOptions options = options_for(state, command.search);
   std::tie(options.levels, options.decision, options.keeps_sizes) = std::tuple{command.levels, command.decision, true};
+  options.glimpse = glimpse;
   FitResult result = fit(state.table(), options, work);
   Findings findings;
   for (const Model& size : result.sizes)

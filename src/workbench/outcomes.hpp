@@ -15,7 +15,7 @@ namespace limpid::workbench {
 [[nodiscard]] Outcome replacing(std::string label, Sheet sheet, Notes notes = {});
 
 // The commands that learn from the table.
-[[nodiscard]] Outcome learn(const FindRules& command, const State& state, const Work& work);
+[[nodiscard]] Outcome learn(const FindRules& command, const State& state, const Work& work, const Glimpse& glimpse);
 [[nodiscard]] Outcome learn(const FindTheories& command, const State& state, const Work& work);
 [[nodiscard]] Outcome learn(const FindRegimes& command, const State& state, const Work& work);
 [[nodiscard]] Outcome learn(const TrainNetwork& command, const State& state, const Work& work);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "limpid/data/text.hpp"
+#include "limpid/verbalize/rule_text.hpp"
 #include "limpid/workbench/project_file.hpp"
 
 namespace limpid::workbench {
@@ -24,6 +25,7 @@ void Session::run(Command command, std::optional<Command> then) {
     return;
   }
   queue_.push_back(std::move(command));
+  started_after_.reset();
   if (then) queue_.push_back(std::move(*then));
   poll();
 }
@@ -31,7 +33,9 @@ void Session::run(Command command, std::optional<Command> then) {
 void Session::commit(const Command& command, Outcome outcome) {
   Notes said = outcome.notes;
   said.insert(said.begin(), std::format("✓ {}.", outcome.label));
+  const std::size_t before = project_.done;
   if (!project_.commit(command, std::move(outcome))) return;
+  if (activity_of(command).empty() && !started_after_) started_after_ = before;
   ++changes_;
   messages.push_back({joined(said, " ")});
   if (const auto* use = std::get_if<UseTable>(&command)) home_.remember(use->setup.file);
@@ -52,13 +56,20 @@ void Session::finish_job() {
 void Session::poll() {
   if (job_ && job_->is_done()) finish_job();
   if (!job_ && !queue_.empty()) {
-    job_ = std::make_unique<Job<Outcome>>(
-        [command = queue_.front(), snapshot = state()](const Work& work) { return work_out(command, snapshot, work); });
+    glimpse_ = std::make_shared<std::atomic<Shared<std::string>>>();
+    job_ = std::make_unique<Job<Outcome>>([command = queue_.front(), snapshot = state(), latest = glimpse_](const Work& work) {
+      return work_out(command, snapshot, work, [&](const Model& model) { *latest = share(to_rule_text(model)); });
+    });
   }
   autosave();
 }
 
 std::string_view Session::activity() const { return queue_.empty() ? "" : activity_of(queue_.front()); }
+
+std::string Session::glimpse() const {
+  const Shared<std::string> rules = job_ && !job_->is_cancelled() ? glimpse_->load() : nullptr;
+  return rules ? *rules : "";
+}
 
 void Session::cancel() {
   if (queue_.empty()) return;
@@ -68,13 +79,13 @@ void Session::cancel() {
 }
 
 void Session::undo() {
-  if (!queue_.empty()) return cancel();
+  if (!queue_.empty() && project_.done <= started_after_.value_or(project_.done)) return cancel();
   if (project_.done > 0) go_to(project_.done - 1);
 }
 
 void Session::go_to(std::size_t done) {
   if (done > project_.steps.size() || done == project_.done) return;
-  cancel();
+  if (!started_after_ || done < *started_after_) cancel();
   const bool undoes = done < project_.done;
   messages.push_back(
       {std::format("{}: {}.", undoes ? "Undone" : "Redone", project_.steps[undoes ? done : done - 1]->label)});
@@ -113,8 +124,9 @@ void Session::recover(const std::filesystem::path& file) {
   Project recovered = load_project(file);
   close();
   project_ = std::move(recovered);
+  file_ = Home::origin_of(file);
   // The old file goes only once this editor has its own.
-  autosave_file_ = home_.autosave_file();
+  autosave_file_ = home_.autosave_file(file_);
   save_project(project_, autosave_file_);
   home_.discard(file);
   autosaved_ = ++changes_;
@@ -138,7 +150,7 @@ void Session::autosave() {
   autosaved_ = changes_;
   next_autosave_ = now + autosave_pause;
   try {
-    autosave_file_ = home_.autosave_file();
+    autosave_file_ = home_.autosave_file(file_);
   } catch (const Error& error) {
     next_autosave_ = now + std::chrono::minutes{10};
     return messages.push_back({std::format("autosave has failed: {}", error.what()), true});

@@ -7,6 +7,10 @@
 
 namespace limpid::workbench {
 
+bool Sheet::is_as_found() const {
+  return std::ranges::any_of(findings->sizes, [&](const Shared<Model>& size) { return size->network == model->network && size->targets == model->targets; });
+}
+
 Shared<Sheet> State::find(SheetId id) const {
   const auto found = std::ranges::find(sheets, id, &Sheet::id);
   return found == sheets.end() ? nullptr : *found;

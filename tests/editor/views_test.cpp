@@ -22,6 +22,8 @@ TEST_CASE_METHOD(GentooEditor, "editing the text edits the network, and a fault 
   robot.type(" 3000");
   CHECK(robot.sees("light\nbody_mass_g < 3000"));
   CHECK_THAT(rules(), !says("light"));
+  robot.click("Undo");
+  CHECK_THAT(robot.editor.error(), says("apply or discard"));
   robot.press(ImGuiMod_Ctrl | ImGuiKey_Enter);
   CHECK_THAT(rules(), says("syndrome light if body_mass_g < 3000"));
 }

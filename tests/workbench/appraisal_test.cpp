@@ -55,6 +55,12 @@ TEST_CASE("the useless term and the twin are suggested first, and a frozen part 
   CHECK(found.back().flipped.size() > 50);
 }
 
+TEST_CASE("two rare conditions that never meet are not each other's opposites", "[workbench]") {
+  Project project = penguin_project();
+  project.run(Edit{SheetId{1}, "add light if body_mass_g < 3000; add heavy if body_mass_g > 5800; link light to points for \"Adelie\"; merge light into heavy"});
+  CHECK_THAT(to_rule_text(*project.state().sheets[0]->model), says("+1 if heavy"));
+}
+
 TEST_CASE("a unit lights its sources and its answer, and a row the conditions that it meets", "[workbench]") {
   const Project project = penguin_project();
   const Model& model = *project.state().sheets[0]->model;

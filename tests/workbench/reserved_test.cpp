@@ -110,6 +110,36 @@ TEST_CASE("the reserved rows stay when the target or the columns change", "[work
   CHECK(project.state().data->sealed == sealed);
 }
 
+TEST_CASE("other shares or an order in time reserve other rows, and none that was seen confirms an old model", "[workbench]") {
+  Project project;
+  Setup setup{.file = examples / "concrete.csv", .targets = {"compressive_strength"}};
+  project.run(UseTable{setup});
+  project.run(FindRules{quick});
+  const Rows sealed = project.state().data->sealed;
+  CHECK(project.state().data->unsealed_rows(example("concrete")).size() == 1030 - sealed.size());
+  setup.shares = {0.3, 0.3};
+  project.run(UseTable{setup});
+  CHECK(project.state().data->sets.confirmation.size() == 309);
+  CHECK(std::ranges::includes(sealed, appraise(*project.state().sheets[0]->model, project.state(), true).confirmation.rows));
+  setup.roles.time = "cement";
+  project.run(UseTable{setup});
+  const auto cement = [&](Row row) { return project.state().table().at("cement").numbers[row]; };
+  const Sets& sets = project.state().data->sets;
+  CHECK(cement(std::ranges::max(sets.training, {}, cement)) < cement(std::ranges::min(sets.confirmation, {}, cement)));
+}
+
+TEST_CASE("a new name costs no second look, and another size no edit", "[workbench]") {
+  Project project = penguin_project();
+  project.run(Confirm{SheetId{1}});
+  project.run(Edit{SheetId{1}, "rename big to large"});
+  CHECK(project.state().sheets[0]->is_confirmed);
+  project.run(FindRules{quick});
+  project.run(Edit{SheetId{2}, "add mine if body_mass_g > 5000"});
+  project.run(Resize{SheetId{2}, 1});
+  CHECK_THAT(to_rule_text(*project.state().sheets.at(1)->model), says("mine"));
+  CHECK(project.state().sheets.at(2)->is_as_found());
+}
+
 TEST_CASE("a model from elsewhere is not scored on rows that it has learned from", "[workbench]") {
   const Table table = example("penguins");
   const FitOptions options{.targets = {"species"}, .effort = Effort::quick};

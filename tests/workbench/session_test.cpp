@@ -34,6 +34,8 @@ TEST_CASE("long work runs on a snapshot, and only what it reads must wait", "[wo
   session.run(Prune{SheetId{1}});
   CHECK_THROWS_WITH(session.run(Edit{SheetId{1}, "cut big"}), says("must wait"));
   CHECK_THROWS_WITH(session.run(Exclude{{0}}), says("must wait"));
+  session.run(Edit{SheetId{2}, "cut long_bill"});
+  session.undo();
   session.run(Edit{SheetId{2}, "cut big"});
   wait_for(session);
   CHECK(session.state().sheet("copy").model->terms() == 2);
@@ -85,6 +87,22 @@ TEST_CASE("unsaved work outlives its editor, but is not offered while that runs 
   session.save(scratch.path() / "p");
   CHECK(Home{scratch.path() / "home"}.preferences.recent.at(0) == scratch.path() / "p");
   CHECK(std::distance(std::filesystem::directory_iterator{scratch.path() / "home"}, {}) == 1);
+}
+
+TEST_CASE("recovered changes go back to their project's file", "[workbench]") {
+  const Scratch scratch;
+  save_project(penguin_project(), scratch.path() / "p");
+  {
+    Home home{scratch.path()};
+    Session session{home};
+    session.open(scratch.path() / "p");
+    session.run(Edit{SheetId{1}, "cut big"});
+    session.poll();
+  }
+  Home home{scratch.path()};
+  Session session{home};
+  session.recover(home.abandoned_files().at(0));
+  CHECK(session.file() == scratch.path() / "p");
 }
 
 }  // namespace limpid::workbench

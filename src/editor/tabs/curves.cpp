@@ -19,9 +19,8 @@ class SizeTab {
     const std::vector<double>& terms = curve_.x.numbers;
     if (terms.empty())
       return paragraph(
-          "This model has no curve of score against size. Find rules makes one, with the best rules of every size to "
-          "choose from.");
-    if (!begin_plot("##size",
+          "Only Find rules, without levels, keeps the best rules of every size. To shorten this model, see the tabs Cuts, Recipe and Levels.");
+if (!begin_plot("##size",
                     std::format("terms, with the cross-validated score of each size{}",
                                 sizes.empty() ? "" : ". Drag along the curve to take another."),
                     curve_.y_label))
@@ -38,7 +37,7 @@ class SizeTab {
 
     const bool is_hovered = ImPlot::IsPlotHovered();
     const std::size_t at = nearest(is_hovered || is_scrubbing_ ? ImPlot::GetPlotMousePos().x : shown);
-    if (is_hovered || is_scrubbing_ || terms[at] == shown) {
+    if (is_hovered || is_scrubbing_ || (terms[at] == shown && (pane.ghost || sizes.empty() || sheet.is_as_found()))) {
       ImPlot::Annotation(terms[at], scores[at], to_vector(palette().panel), {em(0.5F), em(0.7F)}, true, "%s: %s",
                          counted(terms[at], "term").c_str(), format_number(round_to_digits(scores[at], 3)).c_str());
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "limpid/core/graph.hpp"
 #include "limpid/core/surgery.hpp"
@@ -188,12 +189,15 @@ void Surgeon::merge(UnitId old, UnitId kept) {
   }
   edit([&](Model& copy) {
     const Evidence evidence{model_, table_, rows_};
-    const Line line = fit_line(evidence.values(kept), evidence.values(old));
-    // One condition stands in for another as it is, or for its opposite.
+    const std::vector<double> stand_in = evidence.values(kept);
+    const std::vector<double> own = evidence.values(old);
+    const Line line = fit_line(stand_in, own);
+    const std::size_t agreeing = std::inner_product(own.begin(), own.end(), stand_in.begin(), std::size_t{0}, std::plus{}, std::equal_to{});
+    // One condition stands in for another as it is or, if they mostly disagree, for its opposite.
     const bool as_it_is = table_ == nullptr || (copy.network[old].is_condition() && copy.network[kept].is_condition());
     copy.network[old].name.clear();
     if (as_it_is) {
-      replace_source(copy.network, old, line.slope >= 0 ? kept : add_opposite(copy.network, kept));
+      replace_source(copy.network, old, 2 * agreeing >= own.size() ? kept : add_opposite(copy.network, kept));
     } else {
       replace_source(copy.network, old, kept, round_to_digits(line.slope, 3), round_to_digits(line.intercept, 3));
     }

@@ -74,6 +74,8 @@ struct FitOptions {
   Reserved reserved;
   /// Whether `fit` also returns the rules of the sizes that it did not choose.
   bool keeps_sizes = false;
+  /// `fit` calls it, from any thread, with the best rules of each search on all the rows as that ends.
+  std::function<void(const Model&)> glimpse;
 };
 
 struct FitResult {

@@ -23,6 +23,8 @@ struct Appraisal {
   Marks confirmation;
   /// What always giving the commonest class, or the mean, of the training rows scores on the rows that judge.
   double baseline = 0;
+  /// Whether there are confirmation rows that it has not seen.
+  bool can_confirm = false;
 
   /// The test rows or, without any, the training rows.
   [[nodiscard]] const Marks& judge() const { return test.rows.empty() ? training : test; }

@@ -91,7 +91,7 @@ struct Paste {
   Freedom freedom = Freedom::trainable;
 };
 
-/// Takes one of the sizes in the sheet's findings.
+/// Takes one of the sizes in the sheet's findings, as a new sheet if this one was edited.
 struct Resize {
   static constexpr std::string_view verb = "resize";
   SheetId sheet{};
@@ -104,7 +104,7 @@ struct KeepLevels {
   std::size_t last = 1;
 };
 
-/// Looks at the confirmation rows. A model that has no estimate gets its score on them.
+/// Looks at the confirmation rows. The model's estimate becomes its score on them.
 struct Confirm {
   static constexpr std::string_view verb = "confirm";
   SheetId sheet{};
@@ -164,8 +164,11 @@ struct Outcome {
   Notes notes;
 };
 
+/// See `FitOptions::glimpse`.
+using Glimpse = std::function<void(const Model&)>;
+
 /// Does the work of a command. Throws Error if it is refused.
-[[nodiscard]] Outcome work_out(const Command& command, const State& state, const Work& work = {});
+[[nodiscard]] Outcome work_out(const Command& command, const State& state, const Work& work = {}, const Glimpse& glimpse = {});
 
 /// For a command that may take long, what it is doing meanwhile; else empty.
 [[nodiscard]] std::string_view activity_of(const Command& command);

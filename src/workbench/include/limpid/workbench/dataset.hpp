@@ -43,6 +43,8 @@ struct Dataset {
 
   /// The training and test rows, which a user may look at.
   [[nodiscard]] Rows open_rows() const;
+  /// All the rows of any table, but for the confirmation rows if it is a copy of this one.
+  [[nodiscard]] Rows unsealed_rows(const Table& other) const;
   /// What to learn from which rows.
   [[nodiscard]] FitOptions options(const Rows& excluded) const;
 };

@@ -32,7 +32,9 @@ class Home {
   void save_preferences() const;
 
   /// Where this editor's unsaved work goes; empty if nothing is kept. Throws Error if the folder cannot be made.
-  [[nodiscard]] std::filesystem::path autosave_file();
+  [[nodiscard]] std::filesystem::path autosave_file(const std::filesystem::path& origin);
+  /// The project file that an autosave has changes to, if any.
+  [[nodiscard]] static std::filesystem::path origin_of(const std::filesystem::path& autosave);
   /// The unsaved work of editors that no longer run, latest first.
   [[nodiscard]] std::vector<std::filesystem::path> abandoned_files() const;
   /// Removes an autosave, this editor's or an abandoned one.

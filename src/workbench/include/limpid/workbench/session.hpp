@@ -34,11 +34,13 @@ class Session {
   /// Empty if no command is running.
   [[nodiscard]] std::string_view activity() const;
   [[nodiscard]] double progress() const { return job_ && !job_->is_cancelled() ? job_->progress() : 0; }
+  /// The latest rules that a running fit has found; often empty.
+  [[nodiscard]] std::string glimpse() const;
   [[nodiscard]] bool is_busy() const { return job_ || !queue_.empty(); }
   /// The running command will have no result.
   void cancel();
 
-  /// While a command runs, undo only cancels it.
+  /// A running command counts as a step, which is undone by cancelling it.
   void undo();
   void redo() { go_to(project_.done + 1); }
   /// To the state after so many steps.
@@ -71,6 +73,9 @@ class Session {
   /// The first is running, unless the job is a cancelled one that has yet to stop.
   std::deque<Command> queue_;
   std::unique_ptr<Job<Outcome>> job_;
+  std::shared_ptr<std::atomic<Shared<std::string>>> glimpse_;
+  /// If steps were made meanwhile, how many there were before them.
+  std::optional<std::size_t> started_after_;
 
   /// Counts of changes: in all, and at the last save and autosave.
   std::size_t changes_ = 0;

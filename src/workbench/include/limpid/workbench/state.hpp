@@ -38,6 +38,9 @@ struct Sheet {
   std::string pruning;
   /// Whether the user has asked for its score on the confirmation rows since it last changed.
   bool is_confirmed = false;
+
+  /// Whether the model is still one of the sizes that the search found.
+  [[nodiscard]] bool is_as_found() const;
 };
 
 /// Everything that undo brings back. No part ever changes, so a copy is a cheap snapshot that any thread may read.
