@@ -37,7 +37,9 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
     return;
   }
   std::atomic<std::size_t> next = 0;
-  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t /*turn*/) { task(next++); }, tbb::simple_partitioner{});
+  // Or else an error in an outer task would make this return with some of its tasks silently skipped.
+  tbb::task_group_context own{tbb::task_group_context::isolated};
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t /*turn*/) { task(next++); }, tbb::simple_partitioner{}, own);
 }
 
 }  // namespace limpid
