@@ -21,7 +21,7 @@ function(limpid_folder name)
   target_link_libraries(limpid_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-foreach(folder data core prune verbalize report workbench cli editor)
+foreach(folder data core prune verbalize semantic report workbench cli editor)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(limpid 
   arguments.cpp command_options.cpp commands.cpp files.cpp main.cpp method_commands.cpp options.cpp
-  project_commands.cpp watch.cpp)
+  project_commands.cpp semantic_command.cpp semantic_options.cpp watch.cpp)
 target_compile_definitions(limpid PRIVATE LIMPID_VERSION="${PROJECT_VERSION}")
 target_link_libraries(limpid PRIVATE
   limpid::workbench

@@ -64,6 +64,11 @@ class Commands {
         ->required();
     add_schema_options(schema, request_.reading);
     add_method();
+    add_semantic_options(
+        add("semantic", run_semantic, "Analyse a semantic-differential study, or write its questionnaire",
+            "  limpid semantic examples/semantic/synthetic_study.csv --scales good,strong,active --report study.html\n"
+            "  limpid semantic --questionnaire form.html --language ru"),
+        request_);
     add_projects();
   }
 

@@ -20,6 +20,7 @@ void run_theories(const Request& request);
 void run_decide(const Request& request);
 void run_study(const Request& request);
 void run_surgery(const Request& request);
+void run_semantic(const Request& request);
 void run_edit(const Request& request);
 void run_replay(const Request& request);
 

@@ -83,5 +83,6 @@ void add_theories_options(CLI::App& command, Request& request);
 void add_decide_options(CLI::App& command, Request& request);
 void add_study_options(CLI::App& command, Request& request);
 void add_surgery_options(CLI::App& command, Request& request);
+void add_semantic_options(CLI::App& command, Request& request);
 
 }  // namespace limpid::cli

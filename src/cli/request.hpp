@@ -10,6 +10,8 @@
 #include "limpid/prune/recipe.hpp"
 #include "limpid/prune/suspects.hpp"
 #include "limpid/prune/theories.hpp"
+#include "limpid/report/questionnaire.hpp"
+#include "limpid/workbench/study_work.hpp"
 
 namespace limpid::cli {
 
@@ -21,7 +23,7 @@ struct Request {
   std::filesystem::path table;
   std::filesystem::path model;
 
-  /// Rule text, a recipe or a script of edits.
+  /// Rule text, a recipe, a script of edits or a study's design.
   std::filesystem::path rules;
 
   /// Empty for standard output or, where it is a model, for no file.
@@ -64,6 +66,14 @@ struct Request {
   std::optional<std::string> sheet;
   std::optional<std::size_t> steps;
   bool lists = false;
+
+  workbench::StudyRequest study;
+  std::filesystem::path report;
+  std::filesystem::path saved_design;
+  std::filesystem::path form;
+  std::filesystem::path concept_list;
+  std::filesystem::path scale_list;
+  Language language = Language::english;
 };
 
 }  // namespace limpid::cli

@@ -9,8 +9,8 @@ find_path(LIMPID_FONTS Ubuntu-R.ttf PATH_SUFFIXES fonts REQUIRED)
 limpid_folder(views
   SOURCES
     actions.cpp canvas.cpp canvas_painter.cpp desk.cpp dialogs.cpp editor.cpp file_actions.cpp file_dialog.cpp forms.cpp
-    inspector.cpp learning_dialogs.cpp plots.cpp rule_pieces.cpp rules_panel.cpp scores_panel.cpp sidebar.cpp start_screen.cpp
-    table_screen.cpp theme.cpp widgets.cpp window.cpp workspace.cpp
+    inspector.cpp learning_dialogs.cpp page_view.cpp plots.cpp rule_pieces.cpp rules_panel.cpp scores_panel.cpp sidebar.cpp start_screen.cpp
+    study_screen.cpp table_screen.cpp theme.cpp widgets.cpp window.cpp workspace.cpp
     tabs/curves.cpp tabs/method.cpp tabs/project.cpp tabs/rows.cpp tabs/study.cpp
   PUBLIC limpid::workbench imgui::imgui
   PRIVATE implot::implot glfw PNG::PNG ${OPENGL_LIBRARY})

@@ -25,8 +25,8 @@ constexpr ImGuiKeyChord ctrl_shift = ImGuiMod_Ctrl | ImGuiMod_Shift;
 
 bool always(const Desk& /*desk*/) { return true; }
 bool has_project(const Desk& desk) { return !desk.session.project().steps.empty(); }
-bool has_model(const Desk& desk) { return !desk.setup && !desk.draft && desk.pane().is_editable(); }
-bool can_learn(const Desk& desk) { return !desk.setup && desk.has_table() && desk.session.activity().empty(); }
+bool has_model(const Desk& desk) { return desk.shows_project() && !desk.draft && desk.pane().is_editable(); }
+bool can_learn(const Desk& desk) { return desk.shows_project() && desk.has_table() && desk.session.activity().empty(); }
 bool can_train(const Desk& desk) { return can_learn(desk) && has_model(desk); }
 bool has_part(const Desk& desk) { return has_model(desk) && desk.pane().selection.has_part(); }
 bool has_units(const Desk& desk) { return has_model(desk) && !desk.pane().selection.units.empty(); }
@@ -91,6 +91,8 @@ void add_file_actions(std::vector<Action>& all) {
   all.insert(
       all.end(),
       {{"File", "Open…", ctrl | ImGuiKey_O, "A table, a model, rule text or a project.", always, choose_and_open},
+       {"File", "Open a study…", 0, "The ratings of a semantic-differential study: a file, or a folder of them.",
+        always, choose_study},
        {"File", "Table settings…", 0, "The columns, the target and the rows that are held out.",
         [](const Desk& desk) { return desk.state().data != nullptr; },
         [](Desk& desk) { desk.setup = desk.state().data->setup; }},
@@ -118,22 +120,28 @@ void add_editing_actions(std::vector<Action>& all) {
       all.end(),
       {{"Edit", "Undo", ctrl | ImGuiKey_Z, "If work under way is the latest step, it is cancelled.",
         [](const Desk& desk) {
-          return !desk.setup && (desk.session.project().done > 0 || !desk.session.activity().empty());
+          return desk.shows_project() && (desk.session.project().done > 0 || !desk.session.activity().empty());
         },
-        [](Desk& desk) { desk.leave_draft(); desk.session.undo(); }},
+        [](Desk& desk) {
+          desk.leave_draft();
+          desk.session.undo();
+        }},
        {"Edit", "Redo", ctrl | ImGuiKey_Y, "",
         [](const Desk& desk) {
-          return !desk.setup && desk.session.project().done < desk.session.project().steps.size();
+          return desk.shows_project() && desk.session.project().done < desk.session.project().steps.size();
         },
-        [](Desk& desk) { desk.leave_draft(); desk.session.redo(); }},
+        [](Desk& desk) {
+          desk.leave_draft();
+          desk.session.redo();
+        }},
        {"Edit"},
        {"Edit", "Select all", ctrl | ImGuiKey_A, "", has_model, select_all},
        {"Edit", "Search", ctrl | ImGuiKey_F, "", has_model, [](Desk& desk) { desk.wanted = "Search"; }},
        {"Edit", "Edit the rule text", ctrl | ImGuiKey_T, "The network follows as you type.", has_model,
         [](Desk& desk) {
           desk.draft_start = to_rule_text(*desk.pane().sheet->model);
- desk.draft = {desk.pane().sheet->id, desk.draft_start};
-desk.wanted = "Rule text";
+          desk.draft = {desk.pane().sheet->id, desk.draft_start};
+          desk.wanted = "Rule text";
         }},
        {"Part", "Cut", ctrl | ImGuiKey_X, "Take it out, with all that feeds it, to paste elsewhere.", has_units,
         cut_out},
@@ -185,6 +193,9 @@ void add_model_actions(std::vector<Action>& all) {
        {"Model", "Rename model…", 0, "", has_model, open_naming_dialog},
        {"Model", "Close model", 0, "Undo brings it back.", has_model,
         [](Desk& desk) { desk.session.run(CloseSheet{desk.pane().sheet->id}); }},
+       {"View", "The study", ctrl | ImGuiKey_U, "Go between the semantic-differential study and the models.",
+        [](const Desk& desk) { return desk.study && !desk.draft; },
+        [](Desk& desk) { desk.shows_study = !desk.shows_study; }},
        {"View", "Side by side", ctrl | ImGuiKey_B, "Show two models, to drag or paste parts between them.", has_model,
         [](Desk& desk) { desk.is_split = !desk.is_split; }},
        {"View", "Fit the network", ImGuiKey_F, "", has_model,
@@ -288,7 +299,7 @@ void draw_menu_bar(Desk& desk) {
     }
     ImGui::SameLine(0, 0);
   }
-  if (desk.setup || !has_project(desk)) return ImGui::NewLine();
+  if (!desk.shows_project() || !has_project(desk)) return ImGui::NewLine();
   for (const auto& group : {std::vector{"Undo", "Redo"},
                             {"Find rules…", "Theories…", "New network"},
                             {"Retrain", "Prune"},
@@ -298,6 +309,9 @@ void draw_menu_bar(Desk& desk) {
       action_button(desk, label);
     }
   }
+  if (!desk.study) return;
+  ImGui::SameLine(0, em(0.25F));
+  action_button(desk, "The study");
 }
 
 void handle_keys(Desk& desk) {

@@ -55,7 +55,8 @@ void Scene::spread_ends() {
     }
     for (std::size_t i = 0; i < into[node].size(); ++i) {
       Curve& curve = *into[node][i];
-      curve.to = {column_start > curve.from.x + 20 * scale_ ? column_start : curve.end, curve.to.y + (i - (count - 1) / 2) * step};
+      curve.to = {column_start > curve.from.x + 20 * scale_ ? column_start : curve.end,
+                  curve.to.y + (i - (count - 1) / 2) * step};
     }
   }
 }
@@ -89,7 +90,8 @@ std::optional<std::size_t> Scene::edge_at(ImVec2 point) const {
       continue;
     ImVec2 start = curve.from;
     for (int piece = diagram_.is_dense() ? pieces : 1; piece <= pieces + 1; ++piece) {
-      const ImVec2 end = piece > pieces ? ImVec2{curve.end + 0.1F, curve.to.y} : curve.at(static_cast<float>(piece) / pieces);
+      const ImVec2 end =
+          piece > pieces ? ImVec2{curve.end + 0.1F, curve.to.y} : curve.at(static_cast<float>(piece) / pieces);
       const float distance = ImLengthSqr(ImLineClosestPoint(start, end, point) - point);
       if (distance < least) std::tie(least, nearest) = std::pair{distance, curve.edge};
       start = end;
@@ -118,10 +120,12 @@ ImU32 Scene::colour_of(std::size_t index, const Preview* lost) const {
 
 void Scene::paint_edge(const Curve& curve, const Preview* lost, bool is_hovered) const {
   const ImVec2 room{em(2), em(0.5F)};
-  if (!view_.meets({ImMin(curve.from, curve.to) - room, ImMax(curve.from, ImVec2{curve.end, curve.to.y}) + room})) return;
+  if (!view_.meets({ImMin(curve.from, curve.to) - room, ImMax(curve.from, ImVec2{curve.end, curve.to.y}) + room}))
+    return;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float strength = pane_.portrait.strengths[curve.edge];
-  const float width = diagram_.is_dense() ? std::round(1 + strength) : std::max((1 + 3.5F * strength) * std::min(scale_, em(0.1F)), 1.0F);
+  const float width = diagram_.is_dense() ? std::round(1 + strength)
+                                          : std::max((1 + 3.5F * strength) * std::min(scale_, em(0.1F)), 1.0F);
   const auto stroke = [&](ImU32 colour, float thickness) {
     const int pieces = diagram_.is_dense() ? 1 : 20;
     for (int piece = 0; piece <= pieces; ++piece) list.PathLineTo(curve.at(static_cast<float>(piece) / pieces));

@@ -58,6 +58,7 @@ void Desk::forget_project() {
   bases_ = {};
   is_split = false;
   setup.reset();
+  shows_study = false;
   draft.reset();
   status = {};
   playing_.reset();

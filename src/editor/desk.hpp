@@ -5,6 +5,7 @@
 #include "limpid/workbench/edits.hpp"
 #include "limpid/workbench/portrait.hpp"
 #include "limpid/workbench/session.hpp"
+#include "limpid/workbench/study_work.hpp"
 #include "widgets.hpp"
 
 namespace limpid::editor {
@@ -60,6 +61,10 @@ struct Desk {
 
   /// The table that is being set up, in place of the workspace.
   std::optional<Setup> setup;
+  /// A semantic-differential study, which can be shown in its place too, and where its ratings were saved as a table.
+  std::optional<StudyRequest> study;
+  bool shows_study = false;
+  std::filesystem::path study_table;
   std::optional<Dialog> dialog;
   /// Rule text that is being written, and what it was at first. Its model stays in the active pane meanwhile.
   std::optional<Rewrite> draft;
@@ -93,6 +98,7 @@ struct Desk {
   [[nodiscard]] const State& state() const { return session.state(); }
   [[nodiscard]] Pane& pane() { return panes.at(active); }
   [[nodiscard]] const Pane& pane() const { return panes.at(active); }
+  [[nodiscard]] bool shows_project() const { return !setup && !shows_study; }
   [[nodiscard]] bool has_table() const { return state().data && state().data->table; }
   [[nodiscard]] bool has_typed() const { return draft && draft->rules != draft_start; }
   [[nodiscard]] bool has_unsaved_work() const { return session.has_unsaved_work() || has_typed(); }

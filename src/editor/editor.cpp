@@ -92,7 +92,7 @@ struct Editor::Parts {
     draw_menu_bar(desk);
     ImGui::BeginChild("screen", {0, -status_height(desk) - ImGui::GetStyle().ItemSpacing.y}, 0,
                       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    (desk.setup ? table : desk.state().sheets.empty() ? start : work)(desk);
+    (desk.shows_study ? study : desk.setup ? table : desk.state().sheets.empty() ? start : work)(desk);
     ImGui::EndChild();
     ImGui::GetBackgroundDrawList()->AddRectFilled({}, {display.x, ImGui::GetItemRectMin().y}, palette().ground);
     ImGui::GetBackgroundDrawList()->AddRectFilled({0, ImGui::GetItemRectMax().y}, display, palette().ground);
@@ -104,6 +104,7 @@ struct Editor::Parts {
   Desk desk;
   View start = start_screen();
   View table = table_screen();
+  View study = study_screen();
   View work = workspace();
   std::pair<bool, float> theme;
   int frames_before_picture = quiet_frames;
@@ -132,6 +133,8 @@ void Editor::open(std::vector<fs::path> files, const std::vector<std::string>& t
     desk.session.run(UseTable{*desk.setup}, finds_rules ? std::optional<Command>{FindRules{}} : std::nullopt);
 }
 
+void Editor::open_study(const fs::path& file) { editor::open_study(parts_->desk, file); }
+
 void Editor::frame(std::string* picture) {
   Desk& desk = parts_->desk;
   if (!window_.dropped.empty()) desk.act([this, files = std::exchange(window_.dropped, {})] { open(files); });
@@ -139,8 +142,10 @@ void Editor::frame(std::string* picture) {
   // No larger than the window has room for, in steps that spare the fonts.
   const ImVec2 room = ImGui::GetIO().DisplaySize / ImVec2{1130, 600};
   const float largest = std::max(std::floor(8 * std::min(room.x, room.y)) / 8, 0.75F);
-  desk.home.preferences.zoom = std::min<double>(desk.home.preferences.zoom, std::max(largest / window_.scale(), room.x > 0 ? 1.0F : 3.0F));
-  const std::pair<bool, float> theme{desk.home.preferences.is_dark, std::min<float>(window_.scale() * desk.home.preferences.zoom, largest)};
+  desk.home.preferences.zoom =
+      std::min<double>(desk.home.preferences.zoom, std::max(largest / window_.scale(), room.x > 0 ? 1.0F : 3.0F));
+  const std::pair<bool, float> theme{desk.home.preferences.is_dark,
+                                     std::min<float>(window_.scale() * desk.home.preferences.zoom, largest)};
   if (std::exchange(parts_->theme, theme) != theme) apply_theme(theme.first, theme.second);
 
   // The dialog that asked for the picture must be gone from it.

@@ -61,7 +61,7 @@ void open_model(Desk& desk, const fs::path& file) {
 
 void require_free(const Desk& desk, const fs::path& file, const fs::path& input) {
   std::error_code unknown;
-  if (fs::equivalent(file, input, unknown) ||
+  if (fs::equivalent(file, input, unknown) || (desk.study && fs::equivalent(file, desk.study->file, unknown)) ||
       (desk.state().data && fs::equivalent(file, desk.state().data->setup.file, unknown)))
     throw Error{"{} is in use here, and would be lost. Choose another name.", file.filename().string()};
 }
@@ -85,6 +85,8 @@ Table read_like(const Desk& desk, const Model& model, const fs::path& file, bool
 }  // namespace
 
 void open_file(Desk& desk, const fs::path& file) {
+  if (fs::is_directory(file) || folded(file.extension().string()) == ".sav") return open_study(desk, file);
+  desk.shows_study = false;
   if (std::error_code unknown; !fs::is_regular_file(file, unknown))
     throw Error{"there is no file {}. Check the path.", file.string()};
   const FileKind kind = kind_of_file(file);
@@ -99,6 +101,38 @@ void open_file(Desk& desk, const fs::path& file) {
 void choose_and_open(Desk& desk) {
   open_file_dialog(
       desk, {"Open a table, a model or a project", "", [&desk](const fs::path& file) { open_file(desk, file); }});
+}
+
+void open_study(Desk& desk, const fs::path& file) {
+  desk.leave_draft();
+  desk.study = StudyRequest{file};
+  desk.shows_study = true;
+  desk.setup.reset();
+}
+
+void choose_study(Desk& desk) {
+  open_file_dialog(desk, {"Open a study: a file, or with no name this folder", "",
+                          [&desk](const fs::path& file) { open_study(desk, file); }, true});
+}
+
+void open_study_network(Desk& desk, const semantic::Study& study, const Page::Rules& rules) {
+  const std::string csv = to_csv(study.table());
+  const auto add = [=, &desk](const fs::path& table) {
+    const std::string name = rules.person.empty() ? counted(rules.model->inputs().size(), "scale") : rules.person;
+    desk.session.run(UseTable{setup_for(rules, study, table)}, AddModel{name, rules.model});
+    desk.shows_study = false;
+  };
+  const bool is_in_use = desk.has_table() && desk.state().data->setup.file == desk.study_table;
+  if (is_in_use && fs::exists(desk.study_table) && read_bytes(desk.study_table) == csv) return add(desk.study_table);
+  unless_work_is_lost(desk, [=, &desk] {
+    open_file_dialog(desk, {"Save the ratings as a table", "ratings.csv", [=, &desk](const fs::path& file) {
+                              require_free(desk, file, desk.session.file());
+                              write_atomically(file, csv);
+                              desk.session.close();
+                              desk.forget_project();
+                              add(desk.study_table = fs::absolute(file).lexically_normal());
+                            }});
+  });
 }
 
 void recover(Desk& desk, const fs::path& file) {
@@ -207,8 +241,9 @@ void evaluate_table(Desk& desk) {
                Notes notes;
                const Table table = read_like(desk, *model, file, true, notes);
                const Rows rows = desk.state().data ? desk.state().data->unsealed_rows(table) : table.all_rows();
-    if (rows.size() < table.rows()) notes.emplace_back("The project's confirmation rows are left out.");
-    open_report_dialog(desk, file.filename().string(), to_text(evaluate(*model, table, rows), *model) + joined(notes, "\n"));
+               if (rows.size() < table.rows()) notes.emplace_back("The project's confirmation rows are left out.");
+               open_report_dialog(desk, file.filename().string(),
+                                  to_text(evaluate(*model, table, rows), *model) + joined(notes, "\n"));
              }});
 }
 

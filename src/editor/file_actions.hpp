@@ -9,6 +9,10 @@ namespace limpid::editor {
 /// A project replaces this one, and so does a table if there is one already. Models and fragments are added.
 void open_file(Desk& desk, const std::filesystem::path& file);
 void choose_and_open(Desk& desk);
+void open_study(Desk& desk, const std::filesystem::path& file);
+void choose_study(Desk& desk);
+/// A project needs a table, so the first time this asks where to save the study's ratings as one.
+void open_study_network(Desk& desk, const semantic::Study& study, const Page::Rules& rules);
 void recover(Desk& desk, const std::filesystem::path& file);
 
 /// `then` is called once the project is saved.

@@ -33,7 +33,7 @@ class FileDialog {
     const Answer answer = dialog_buttons(!replaced_.empty() ? "Replace"
                                          : writes()         ? "Save"
                                                             : "Open",
-                                         !trimmed(name_).empty());
+                                         request_.takes_folder || !trimmed(name_).empty());
     if (answer == Answer::no) return false;
     return !((is_chosen || answer == Answer::yes) && choose(desk));
   }
@@ -87,7 +87,7 @@ class FileDialog {
     const char* home = std::getenv("HOME");
     fs::path file = typed.starts_with("~/") && home != nullptr ? fs::path{home} / typed.substr(2) : folder_ / typed;
     std::error_code unknown;
-    if (fs::is_directory(file, unknown)) {
+    if (fs::is_directory(file, unknown) && !(request_.takes_folder && typed.empty())) {
       enter(file);
       name_ = request_.name;
       return false;

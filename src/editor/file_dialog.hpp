@@ -10,6 +10,8 @@ struct FileRequest {
   std::string name;
   /// Called after the frame, with the file that was chosen.
   std::function<void(const std::filesystem::path&)> then;
+  /// Whether an empty name chooses the folder.
+  bool takes_folder = false;
 };
 
 /// It starts in the folder of the last file, and asks before one is replaced.

@@ -123,7 +123,8 @@ void open_exclusion_dialog(Desk& desk) {
 void open_decision_dialog(Desk& desk) {
   const Model& model = *desk.pane().sheet->model;
   check(Decision{}, model.targets.size(), model.targets[0]);
-  if (!model.targets[0].odds) throw Error{"these rules state no odds to decide by. Give the costs to Find rules instead."};
+  if (!model.targets[0].odds)
+    throw Error{"these rules state no odds to decide by. Give the costs to Find rules instead."};
   open_command_dialog<Decide>(
       desk, "How to decide", "Decide",
       [classes = model.targets[0].classes](Decide& command) { ask_decision(command.decision, classes); },

@@ -11,6 +11,7 @@ using namespace limpid;
 struct Request {
   std::vector<std::filesystem::path> files;
   std::vector<std::string> targets;
+  std::filesystem::path study;
   std::filesystem::path screenshot;
   std::pair<int, int> size{editor::Window::Options{}.width, editor::Window::Options{}.height};
   std::string theme;
@@ -18,7 +19,9 @@ struct Request {
 
 void run(const Request& request) {
   const bool is_offscreen = !request.screenshot.empty();
-  for (const std::filesystem::path& file : request.files) {
+  std::vector inputs = request.files;
+  inputs.push_back(request.study);
+  for (const std::filesystem::path& file : inputs) {
     if (std::error_code unknown; std::filesystem::equivalent(file, request.screenshot, unknown))
       throw Error{"the output {} is also an input, and would be lost. Choose another name.", file.string()};
   }
@@ -26,6 +29,7 @@ void run(const Request& request) {
   editor::Editor editor{window, is_offscreen ? "" : workbench::Home::usual_folder()};
   if (!request.theme.empty()) editor.preferences().is_dark = request.theme == "dark";
   editor.open(request.files, request.targets);
+  if (!request.study.empty()) editor.open_study(request.study);
   if (!is_offscreen) return editor.run();
   editor.settle();
   if (const std::string error = editor.error(); !error.empty()) throw Error{"{}", error};
@@ -45,6 +49,7 @@ int main(int count, char** arguments) {
     app.add_option("-t,--target", request.targets, "Find rules for this column at once")
         ->type_name("COLUMN")
         ->allow_extra_args(false);
+    app.add_option("--study", request.study, "Open the ratings of a semantic-differential study")->type_name("FILE");
     app.add_option("--screenshot", request.screenshot, "Save a picture of the window and exit; needs no display")
         ->type_name("PICTURE.png");
     app.add_option("--size", request.size, "Of the window, such as 1280x720")

@@ -17,6 +17,7 @@ template <typename Kind>
 /// For as long as there is no model.
 [[nodiscard]] View start_screen();
 [[nodiscard]] View table_screen();
+[[nodiscard]] View study_screen();
 [[nodiscard]] View workspace();
 [[nodiscard]] View rules_panel();
 

@@ -36,7 +36,8 @@ void draw_line(Desk& desk, const char* name, const Shared<Model>& model, std::si
   if (!appraisal) return;
   draw_mark(appraisal->training, *model, false);
   draw_mark(appraisal->test, *model, !sets.test.empty());
-  if (confirms || !appraisal->can_confirm) return draw_mark(appraisal->confirmation, *model, !sets.confirmation.empty());
+  if (confirms || !appraisal->can_confirm)
+    return draw_mark(appraisal->confirmation, *model, !sets.confirmation.empty());
   ImGui::TableNextColumn();
   if (!is_current || pane.ghost || sets.confirmation.empty()) return right_aligned("·", palette().faint);
   const InFace plain{Face::plain};
@@ -107,7 +108,9 @@ void draw_scores(Desk& desk) {
                            : is_rough ? std::format(" Only {}.", counted(rows, "test row"))
                                       : ""),
                ImGui::GetContentRegionAvail().x));
-  if (is_rough && looks < 2) tip("So few rows give a rough score. That in the heading of new rules is cross-validated on all the training rows.");
+  if (is_rough && looks < 2)
+    tip("So few rows give a rough score. That in the heading of new rules is cross-validated on all the training "
+        "rows.");
   if (looks > 1) tip("Each look that changes your mind makes the confirmation rows a little less fair.");
 }
 

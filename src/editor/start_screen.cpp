@@ -46,6 +46,8 @@ void draw_examples(Desk& desk) {
       if (auto& setup = desk.setup) setup->targets = {example.target};
     });
   }
+  if (card("Semantic differential", "A synthetic study: 12 people, 42 concepts, 27 scales."))
+    desk.act([&desk] { open_study(desk, fs::path{LIMPID_EXAMPLES} / "semantic/synthetic_study.csv"); });
 }
 
 void draw_recent(Desk& desk) {
@@ -95,17 +97,19 @@ void draw_first_step(Desk& desk) {
     ImGui::SameLine();
   }
   const Project& project = desk.session.project();
-  if (project.done < project.steps.size() && main_button("Redo " + counted(project.steps.size() - project.done, "step")))
+  if (project.done < project.steps.size() &&
+      main_button("Redo " + counted(project.steps.size() - project.done, "step")))
     desk.act([&desk] { desk.session.go_to(desk.session.project().steps.size()); });
 }
 
 void draw_start(Desk& desk) {
   if (desk.session.project().done > 0) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2{em(1.5F), em(1.2F)});
-    panel("first step", centred({em(46), em(desk.session.glimpse().empty() ? 7.8F : 32)}), [&] { draw_first_step(desk); });
+    panel("first step", centred({em(46), em(desk.session.glimpse().empty() ? 7.8F : 32)}),
+          [&] { draw_first_step(desk); });
     return ImGui::PopStyleVar();
   }
-  const ImVec2 size = centred({em(52), em(25)});
+  const ImVec2 size = centred({em(52), em(27.8F)});
   ImGui::BeginChild("start", size);
   {
     const InFace large{Face::bold, 2.6F};
@@ -118,6 +122,9 @@ void draw_start(Desk& desk) {
   ImGui::Dummy({0, em(0.4F)});
   if (main_button("Open a table…", "Or a model, rule text or a project (Ctrl+O).", true, {em(10), em(2.2F)}))
     desk.act([&desk] { choose_and_open(desk); });
+  ImGui::SameLine();
+  if (ImGui::Button("Open a study…", {em(9), em(2.2F)})) desk.act([&desk] { choose_study(desk); });
+  tip("The ratings of a semantic-differential study.");
   ImGui::SameLine(0, em());
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.3F));
   faint("or drop a CSV file, a model or a project on this window");

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "file_actions.hpp"
 #include "file_dialog.hpp"
 #include "forms.hpp"
 #include "limpid/data/text.hpp"
@@ -171,6 +172,9 @@ class TableScreen {
                                 if (auto& own = desk.setup) own->file = file;
                               }});
     }
+    ImGui::SameLine();
+    if (button("A study", "Read it as the ratings of a semantic-differential study instead."))
+      desk.act([&desk, file = setup.file] { open_study(desk, file); });
     ImGui::SameLine();
     if (button("Back")) desk.act([&desk] { desk.setup.reset(); });
     ImGui::BeginChild("forms");

@@ -37,11 +37,21 @@ std::string literal(std::string_view text) {
 }
 
 std::string sentence(std::string text) {
-  for (const auto& [option, control] : {std::pair<std::string_view, const char*>{"--balance", "“Balance classes”"}, {"--where", "“Only where”"},
-                                        {"--encoding", "“Encoding”"}, {"--decimal", "“Decimal mark”"}, {"--dates", "“Dates”"},
-                                        {"--missing", "“Missing”"}, {"--task", "“Task”"}, {"--type", "the kind"}, {"--order", "the order"},
-                                        {"--respondent", "“Respondent”"}, {"--concept", "“Concept”"}, {"--scale ", "“Scale” "},
-                                        {"--occasion", "“Occasion”"}, {"--range", "“Range”"}, {"--exclude", "“Exclude”"}}) {
+  for (const auto& [option, control] : {std::pair<std::string_view, const char*>{"--balance", "“Balance classes”"},
+                                        {"--where", "“Only where”"},
+                                        {"--encoding", "“Encoding”"},
+                                        {"--decimal", "“Decimal mark”"},
+                                        {"--dates", "“Dates”"},
+                                        {"--missing", "“Missing”"},
+                                        {"--task", "“Task”"},
+                                        {"--type", "the kind"},
+                                        {"--order", "the order"},
+                                        {"--respondent", "“Respondent”"},
+                                        {"--concept", "“Concept”"},
+                                        {"--scale ", "“Scale” "},
+                                        {"--occasion", "“Occasion”"},
+                                        {"--range", "“Range”"},
+                                        {"--exclude", "“Exclude”"}}) {
     while (text.find(option) != std::string::npos) text.replace(text.find(option), option.size(), control);
   }
   const bool is_word = text.find_first_of("./_") > text.find(' ');

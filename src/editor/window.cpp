@@ -21,7 +21,9 @@ std::string last_fault() {
 GLFWwindow* open_window(const Window::Options& options) {
   const bool has_wayland = std::getenv("WAYLAND_DISPLAY") != nullptr;
   const bool has_display = has_wayland || std::getenv("DISPLAY") != nullptr;
-  glfwInitHint(GLFW_PLATFORM, options.is_offscreen ? GLFW_PLATFORM_NULL : has_wayland ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
+  glfwInitHint(GLFW_PLATFORM, options.is_offscreen ? GLFW_PLATFORM_NULL
+                              : has_wayland        ? GLFW_ANY_PLATFORM
+                                                   : GLFW_PLATFORM_X11);
   if ((!options.is_offscreen && !has_display) || glfwInit() == GLFW_FALSE) {
     throw Error{"there is no display to open a window on{}. Run the editor on a desktop, or add --screenshot.",
                 has_display ? " (" + last_fault() + ')' : ""};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "record.hpp"
 #include "search.hpp"
 #include "stages.hpp"
 #include "teach.hpp"
@@ -27,7 +28,8 @@ double Run::handicap(std::size_t family) const {
   return family == any ? 1.03 : family == taught ? committee_for(settings_).handicap : 1;
 }
 
-void Run::search(bool also_taught, const std::function<void(double)>& advance, const std::function<void(const Model&)>& glimpse) {
+void Run::search(bool also_taught, const std::function<void(double)>& advance,
+                 const std::function<void(const Model&)>& glimpse) {
   const std::vector<Start> starts = starts_for(sample_, settings_);
   std::vector<Path> found(starts.size() + (also_taught ? 1 : 0));
   parallel_for(found.size(), [&](std::size_t index) {
@@ -39,7 +41,11 @@ void Run::search(bool also_taught, const std::function<void(double)>& advance, c
     if (is_taught && settings_.effort == Effort::thorough)
       limpid::search(shop, starts[std::min<std::size_t>(2, starts.size() - 1)], seed);
     found[index] = std::move(shop.path);
-    if (glimpse && !is_taught) glimpse(model(found[index].within(settings_.most_terms, unaided_price(sample_, settings_))));
+    if (glimpse && !is_taught) {
+      Model rough = model(found[index].within(settings_.most_terms, unaided_price(sample_, settings_)));
+      record_training(rough, *sample_.problem, {});
+      glimpse(rough);
+    }
     if (advance) advance(1.0 / found.size());
   });
   paths_.resize(2);

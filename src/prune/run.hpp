@@ -25,7 +25,7 @@ class Run {
 
   /// Calls any `advance` with the share of the work that each start was, and any `glimpse` with its result.
   void search(bool also_taught = false, const std::function<void(double)>& advance = {},
- const std::function<void(const Model&)>& glimpse = {});
+              const std::function<void(const Model&)>& glimpse = {});
 
   /// False if the search was stopped. Its paths are still sound.
   [[nodiscard]] bool finished() const { return finished_; }

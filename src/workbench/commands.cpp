@@ -47,7 +47,8 @@ Sheet confirmed(const State& state, Sheet sheet) {
   const std::size_t offered = std::ranges::count_if(model.schema, [&](const ColumnSpec& column) {
     return column.set_aside.empty() && std::ranges::count(model.targets, column.name, &Target::name) == 0;
   });
-  Measurements measured = model.measured.value_or(Measurements{.training_rows = sets.training.size(), .columns_offered = offered});
+  Measurements measured =
+      model.measured.value_or(Measurements{.training_rows = sets.training.size(), .columns_offered = offered});
   measured.validation = counted(unseen.size(), "confirmation row");
   measured.estimates = estimate(model, table, sets.training, unseen);
   measured.levels.clear();
@@ -59,7 +60,8 @@ Sheet confirmed(const State& state, Sheet sheet) {
 
 class Worker {
  public:
-  Worker(const State& state, const Work& work, const Glimpse& glimpse) : state_{state}, work_{work}, glimpse_{glimpse} {}
+  Worker(const State& state, const Work& work, const Glimpse& glimpse)
+      : state_{state}, work_{work}, glimpse_{glimpse} {}
 
   Outcome operator()(const FindRules& command) const { return learn(command, state_, work_, glimpse_); }
 
@@ -116,7 +118,8 @@ class Worker {
     const Shared<Model>& model = sizes[command.index];
     const std::string label = "Take the rules of " + counted(model->terms(), "term");
     if (sheet.is_as_found()) return changing(command.sheet, label, *model);
-    return {label, [sheet, model](State& next) { next.add(sheet.name, model, sheet.findings); },
+    return {label,
+            [sheet, model](State& next) { next.add(sheet.name, model, sheet.findings); },
             {"They are a new model, so that your edits are kept."}};
   }
 
@@ -198,7 +201,8 @@ class Worker {
     const Model& before = *state_.sheet(id).model;
     if (model.network == before.network && model.targets == before.targets && model.schema == before.schema) return {};
     require_columns(model, before);
-    const bool stays_confirmed = state_.sheet(id).is_confirmed && answers_alike(model, before) && state_.table_for(model) != nullptr;
+    const bool stays_confirmed =
+        state_.sheet(id).is_confirmed && answers_alike(model, before) && state_.table_for(model) != nullptr;
     const Sheet sheet = revised(state_, id, std::move(model));
     return replacing(std::move(label), stays_confirmed ? confirmed(state_, sheet) : sheet);
   }

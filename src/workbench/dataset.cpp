@@ -53,9 +53,12 @@ bool holds_out_alike(const Setup& a, const Setup& b) {
 }
 
 /// The sets that the first model with unseen rows in this table was made with.
-std::optional<Sets> inherited_sets(const Setup& setup, const Table& table, const Rows& rows, std::span<const Model* const> models) {
+std::optional<Sets> inherited_sets(const Setup& setup, const Table& table, const Rows& rows,
+                                   std::span<const Model* const> models) {
   for (const Model* model : models) {
-    if (model->roles.group != setup.roles.group || model->roles.time != setup.roles.time || setup.shares.confirmation == 0) continue;
+    if (model->roles.group != setup.roles.group || model->roles.time != setup.roles.time ||
+        setup.shares.confirmation == 0)
+      continue;
     Sets sets = sets_by_record(*model, table, rows);
     if (sets.training.size() >= rows.size() / 2 &&
         sets.confirmation.size() >= std::max<std::size_t>(rows.size() / 20, 1))
@@ -133,7 +136,9 @@ Dataset open_dataset(Setup setup, const Dataset* before, std::span<const Model* 
     std::tie(data.test, data.confirmation, data.apart) = std::tie(before->test, before->confirmation, before->apart);
   } else {
     reserve(data, is_known ? models.first(0) : models, notes);
-    if (is_known) notes.emplace_back("Other rows are reserved now. The models so far are not scored on rows that they, or you, have seen.");
+    if (is_known)
+      notes.emplace_back(
+          "Other rows are reserved now. The models so far are not scored on rows that they, or you, have seen.");
   }
   share_out(data);
   // A fault in a derived column shows now, and not at every fit.

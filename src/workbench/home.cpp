@@ -88,7 +88,8 @@ fs::path Home::autosave_file(const fs::path& origin) {
   autosave_ = folder_ / std::format("unsaved-{:08x}{}", std::random_device{}(), project_extension);
   lock_ = take_lock(autosave_);
   const std::string whole = origin.empty() ? "" : fs::absolute(origin).string();
-  if (lock_ < 0 || ::write(lock_, whole.data(), whole.size()) < 0) throw Error{"cannot write in {}. Check its permissions.", folder_.string()};
+  if (lock_ < 0 || ::write(lock_, whole.data(), whole.size()) < 0)
+    throw Error{"cannot write in {}. Check its permissions.", folder_.string()};
   return autosave_;
 }
 

@@ -95,7 +95,9 @@ Chart size_curve(const Sheet& sheet) {
     const Measurements measured = size->measured.value_or(Measurements{});
     const auto point = std::ranges::find(measured.path, measured.chosen_size, &PathPoint::terms);
     // The chosen size has an estimate that allows for the choice.
-    add(size->terms(), measured.estimates.size() == 1 ? measured.estimates[0].score : point == measured.path.end() ? missing_number : point->score);
+    add(size->terms(), measured.estimates.size() == 1 ? measured.estimates[0].score
+                       : point == measured.path.end() ? missing_number
+                                                      : point->score);
   }
   if (const auto& measured = sheet.original->measured; measured && sheet.findings->sizes.empty()) {
     for (const PathPoint& point : measured->path) add(point.terms, point.score);

@@ -30,7 +30,8 @@ bool Project::commit(const Command& command, Outcome outcome) {
   // After an undo, a new model takes the identifier of one that is gone for good.
   std::erase_if(arrangements, [&](const auto& entry) { return entry.first > SheetId{state().sheets_made}; });
   // Rules of another size number their units afresh.
-  if (const auto* resize = std::get_if<Resize>(&command); resize != nullptr && next.sheets_made == state().sheets_made) arrangements.erase(resize->sheet);
+  if (const auto* resize = std::get_if<Resize>(&command); resize != nullptr && next.sheets_made == state().sheets_made)
+    arrangements.erase(resize->sheet);
   steps.resize(done++);
   steps.push_back(share(Step{std::move(outcome.label), command, std::move(outcome.notes), std::move(next)}));
   looks += std::holds_alternative<Confirm>(command) ? 1 : 0;

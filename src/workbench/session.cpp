@@ -57,9 +57,10 @@ void Session::poll() {
   if (job_ && job_->is_done()) finish_job();
   if (!job_ && !queue_.empty()) {
     glimpse_ = std::make_shared<std::atomic<Shared<std::string>>>();
-    job_ = std::make_unique<Job<Outcome>>([command = queue_.front(), snapshot = state(), latest = glimpse_](const Work& work) {
-      return work_out(command, snapshot, work, [&](const Model& model) { *latest = share(to_rule_text(model)); });
-    });
+    job_ = std::make_unique<Job<Outcome>>(
+        [command = queue_.front(), snapshot = state(), latest = glimpse_](const Work& work) {
+          return work_out(command, snapshot, work, [&](const Model& model) { *latest = share(to_rule_text(model)); });
+        });
   }
   autosave();
 }

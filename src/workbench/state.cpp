@@ -8,7 +8,9 @@
 namespace limpid::workbench {
 
 bool Sheet::is_as_found() const {
-  return std::ranges::any_of(findings->sizes, [&](const Shared<Model>& size) { return size->network == model->network && size->targets == model->targets; });
+  return std::ranges::any_of(findings->sizes, [&](const Shared<Model>& size) {
+    return size->network == model->network && size->targets == model->targets;
+  });
 }
 
 Shared<Sheet> State::find(SheetId id) const {

@@ -130,7 +130,7 @@ TEST_CASE("every example in the help runs", "[cli]") {
   const Shell shell;
   const std::string examples = shell.output_of(
       "for c in fit predict rules compile explain evaluate schema train prune suspects regimes theories decide surgery "
-      "study edit replay; "
+      "study semantic edit replay; "
       "do limpid $c --help; done | grep '^  limpid '");
   CHECK(std::ranges::count(examples, '\n') >= 14);
   CHECK(shell.run(examples).status == 0);

@@ -9,7 +9,8 @@ using namespace testing;
 
 TEST_CASE("every command in the manual's worked examples runs", "[cli]") {
   const Shell shell;
-  const std::string page = GENERATE("training", "recipes", "hard-rows", "levels", "theories", "decisions", "surgery", "editor-tutorial");
+  const std::string page =
+      GENERATE("training", "recipes", "hard-rows", "levels", "theories", "decisions", "surgery", "editor-tutorial");
   const std::string commands =
       shell.output_of("sed -n 's/^\\$ //p' '" LIMPID_SOURCE "/docs/" + page + ".md' | grep -v us_elections");
   CHECK_THAT(commands, says("limpid "));

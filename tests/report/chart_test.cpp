@@ -25,7 +25,7 @@ TEST_CASE("a chart has a line for each value of the second input, and names stay
 
 TEST_CASE("a flat or a huge curve still has finite places", "[report]") {
   const double size = GENERATE(0.0, 1e-300, 1.5e308);
-  CHECK_THAT(to_svg({"y", number_column("x", {1, 2}), {{"a", {-size, size}}}}), !says("nan") && !says("inf"));
+  CHECK_THAT(to_svg(Chart{"y", number_column("x", {1, 2}), {{"a", {-size, size}}}}), !says("nan") && !says("inf"));
 }
 
 }  // namespace limpid

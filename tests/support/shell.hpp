@@ -20,7 +20,9 @@ struct Outcome {
 /// A shell in a scratch folder, with `limpid` on its path and the shipped tables under examples/.
 class Shell : public Scratch {
  public:
-  Shell() { std::filesystem::copy(LIMPID_SOURCE "/examples", path() / "examples"); }
+  Shell() {
+    std::filesystem::copy(LIMPID_SOURCE "/examples", path() / "examples", std::filesystem::copy_options::recursive);
+  }
 
   Outcome run(const std::string& script) const {
     write("script", script);

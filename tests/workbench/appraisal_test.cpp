@@ -57,7 +57,9 @@ TEST_CASE("the useless term and the twin are suggested first, and a frozen part 
 
 TEST_CASE("two rare conditions that never meet are not each other's opposites", "[workbench]") {
   Project project = penguin_project();
-  project.run(Edit{SheetId{1}, "add light if body_mass_g < 3000; add heavy if body_mass_g > 5800; link light to points for \"Adelie\"; merge light into heavy"});
+  project.run(Edit{SheetId{1},
+                   "add light if body_mass_g < 3000; add heavy if body_mass_g > 5800; link light to points for "
+                   "\"Adelie\"; merge light into heavy"});
   CHECK_THAT(to_rule_text(*project.state().sheets[0]->model), says("+1 if heavy"));
 }
 

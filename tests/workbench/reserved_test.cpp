@@ -110,7 +110,8 @@ TEST_CASE("the reserved rows stay when the target or the columns change", "[work
   CHECK(project.state().data->sealed == sealed);
 }
 
-TEST_CASE("other shares or an order in time reserve other rows, and none that was seen confirms an old model", "[workbench]") {
+TEST_CASE("other shares or an order in time reserve other rows, and none that was seen confirms an old model",
+          "[workbench]") {
   Project project;
   Setup setup{.file = examples / "concrete.csv", .targets = {"compressive_strength"}};
   project.run(UseTable{setup});
@@ -120,7 +121,8 @@ TEST_CASE("other shares or an order in time reserve other rows, and none that wa
   setup.shares = {0.3, 0.3};
   project.run(UseTable{setup});
   CHECK(project.state().data->sets.confirmation.size() == 309);
-  CHECK(std::ranges::includes(sealed, appraise(*project.state().sheets[0]->model, project.state(), true).confirmation.rows));
+  CHECK(std::ranges::includes(sealed,
+                              appraise(*project.state().sheets[0]->model, project.state(), true).confirmation.rows));
   setup.roles.time = "cement";
   project.run(UseTable{setup});
   const auto cement = [&](Row row) { return project.state().table().at("cement").numbers[row]; };

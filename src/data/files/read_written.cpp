@@ -48,13 +48,15 @@ WrittenTable parse_grid(std::string_view text) {
   const std::vector<std::string>& constructs = blocks["CONSTRUCTS"];
   const std::vector<std::string>& elements = blocks["ELEMENTS"];
   if (blocks["RATINGS"].size() != constructs.size())
-    throw Error{"the grid has {}, but {} of ratings.", counted(constructs.size(), "construct"), counted(blocks["RATINGS"].size(), "line")};
+    throw Error{"the grid has {}, but {} of ratings.", counted(constructs.size(), "construct"),
+                counted(blocks["RATINGS"].size(), "line")};
   std::vector<WrittenBuilder> columns{WrittenBuilder{"scale"}};
   for (const std::string& element : elements) columns.emplace_back(element);
   for (std::size_t row = 0; row < constructs.size(); ++row) {
     const std::vector<std::string> ratings = split_at(blocks["RATINGS"][row], " \t");
     if (ratings.size() != elements.size())
-      throw Error{"line {} of the ratings has {}, but the grid has {}.", row + 1, counted(ratings.size(), "rating"), counted(elements.size(), "element")};
+      throw Error{"line {} of the ratings has {}, but the grid has {}.", row + 1, counted(ratings.size(), "rating"),
+                  counted(elements.size(), "element")};
     columns[0].add(constructs[row]);
     for (std::size_t i = 0; i < ratings.size(); ++i) columns[i + 1].add(ratings[i]);
   }
@@ -71,7 +73,9 @@ WrittenTable read_file(const fs::path& path, const std::string& encoding) {
   const std::string text = is_spss ? "" : read_text(path, encoding);
   try {
     if (is_spss) return read_spss(path, encoding);
-    return text.find("END ELEMENTS") != std::string::npos && text.find("END RATINGS") != std::string::npos ? parse_grid(text) : parse_csv(text);
+    return text.find("END ELEMENTS") != std::string::npos && text.find("END RATINGS") != std::string::npos
+               ? parse_grid(text)
+               : parse_csv(text);
   } catch (const Error& error) {
     throw Error{"{}: {}", path.string(), error.what()};
   }
@@ -81,8 +85,10 @@ WrittenTable read_file(const fs::path& path, const std::string& encoding) {
 WrittenTable read_folder(const fs::path& folder, const std::string& encoding) {
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::directory_iterator{folder}) {
-    const bool is_table = std::ranges::count(std::array{".csv", ".tsv", ".txt", ".sav"}, folded(entry.path().extension().string())) > 0;
-    if (is_table && entry.is_regular_file() && !entry.path().filename().string().starts_with('.')) files.push_back(entry.path());
+    const bool is_table =
+        std::ranges::count(std::array{".csv", ".tsv", ".txt", ".sav"}, folded(entry.path().extension().string())) > 0;
+    if (is_table && entry.is_regular_file() && !entry.path().filename().string().starts_with('.'))
+      files.push_back(entry.path());
   }
   if (files.empty()) throw Error{"the folder {} has no .csv, .tsv, .txt or .sav file.", folder.string()};
   std::ranges::sort(files);
@@ -96,10 +102,12 @@ WrittenTable read_folder(const fs::path& folder, const std::string& encoding) {
       const auto [place, is_new] = places.try_emplace(folded(column.name), columns.size());
       if (is_new) {
         columns.emplace_back(column.name).add("", before);
-        std::tie(columns.back().column.label, columns.back().column.value_labels) = std::tie(column.label, column.value_labels);
+        std::tie(columns.back().column.label, columns.back().column.value_labels) =
+            std::tie(column.label, column.value_labels);
       }
       WrittenBuilder& whole = columns[place->second];
-      if (whole.column.cells.size() > before) throw Error{"{}: two columns are named {}. Rename one.", file.string(), in_quotes(column.name)};
+      if (whole.column.cells.size() > before)
+        throw Error{"{}: two columns are named {}. Rename one.", file.string(), in_quotes(column.name)};
       for (std::size_t row = 0; row < column.cells.size(); ++row) whole.add(column.at(row));
     }
     for (WrittenBuilder& each : columns) each.add("", columns[0].column.cells.size() - each.column.cells.size());

@@ -19,8 +19,9 @@ class SizeTab {
     const std::vector<double>& terms = curve_.x.numbers;
     if (terms.empty())
       return paragraph(
-          "Only Find rules, without levels, keeps the best rules of every size. To shorten this model, see the tabs Cuts, Recipe and Levels.");
-if (!begin_plot("##size",
+          "Only Find rules, without levels, keeps the best rules of every size. To shorten this model, see the tabs "
+          "Cuts, Recipe and Levels.");
+    if (!begin_plot("##size",
                     std::format("terms, with the cross-validated score of each size{}",
                                 sizes.empty() ? "" : ". Drag along the curve to take another."),
                     curve_.y_label))

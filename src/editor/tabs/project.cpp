@@ -85,7 +85,10 @@ class HistoryTab {
             const std::size_t number = project.steps.size() - i;
             const Step& step = *project.steps[number - 1];
             if (list_item(std::to_string(number), number == project.done, ImGuiSelectableFlags_SpanAllColumns))
-              desk.act([&desk, number] { desk.leave_draft(); desk.session.go_to(number); });
+              desk.act([&desk, number] {
+                desk.leave_draft();
+                desk.session.go_to(number);
+              });
             landmark(std::format("Step {}", number));
             ImGui::TableNextColumn();
             text(fitted(step.label, ImGui::GetContentRegionAvail().x),

@@ -148,7 +148,8 @@ class HardRowsTab {
     checkbox("Leave-one-out test", leaves_one_out_,
              "Test whether dropping each suspect makes the error on other rows fall.");
     ImGui::SameLine(0, em());
-    faint(fitted(std::format("{} excluded. Judged by {}.", state.excluded->size(), state.data->setup.targets[0]), ImGui::GetContentRegionAvail().x));
+    faint(fitted(std::format("{} excluded. Judged by {}.", state.excluded->size(), state.data->setup.targets[0]),
+                 ImGui::GetContentRegionAvail().x));
 
     std::vector<Heading> headings{
         {"row"}, {"exclude"}, {"suspicion", 0, "Rows are flagged from 50% up."}, {"given"}, {"expected"}};

@@ -192,7 +192,8 @@ void Surgeon::merge(UnitId old, UnitId kept) {
     const std::vector<double> stand_in = evidence.values(kept);
     const std::vector<double> own = evidence.values(old);
     const Line line = fit_line(stand_in, own);
-    const std::size_t agreeing = std::inner_product(own.begin(), own.end(), stand_in.begin(), std::size_t{0}, std::plus{}, std::equal_to{});
+    const std::size_t agreeing =
+        std::inner_product(own.begin(), own.end(), stand_in.begin(), std::size_t{0}, std::plus{}, std::equal_to{});
     // One condition stands in for another as it is or, if they mostly disagree, for its opposite.
     const bool as_it_is = table_ == nullptr || (copy.network[old].is_condition() && copy.network[kept].is_condition());
     copy.network[old].name.clear();

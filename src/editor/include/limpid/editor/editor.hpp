@@ -20,6 +20,9 @@ class Editor {
   /// Throws Error if a file cannot be opened.
   void open(std::vector<std::filesystem::path> files, const std::vector<std::string>& targets = {});
 
+  /// The ratings of a semantic-differential study.
+  void open_study(const std::filesystem::path& file);
+
   /// Draws one frame, and makes a PNG file's bytes of it if asked.
   void frame(std::string* picture = nullptr);
   /// Draws frames until nothing is being worked out or moving.

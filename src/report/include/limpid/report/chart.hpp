@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "limpid/data/table.hpp"
+#include "limpid/report/figure.hpp"
 
 namespace limpid {
 
@@ -26,7 +27,8 @@ struct Chart {
 /// fastest, a series for each value of the second too.
 [[nodiscard]] Chart chart_of(const Table& table, std::size_t inputs, std::string y_label);
 
-/// A self-contained picture of lines, or of dots over categories.
+/// Lines, or dots over categories.
+[[nodiscard]] Figure figure_of(const Chart& chart);
 [[nodiscard]] std::string to_svg(const Chart& chart);
 
 }  // namespace limpid

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "limpid/core/model.hpp"
+#include "limpid/report/point.hpp"
 
 namespace limpid {
 
@@ -37,14 +38,6 @@ struct Diagram {
 };
 
 [[nodiscard]] Diagram diagram_of(const Model& model);
-
-/// Downward from the top left.
-struct Point {
-  double x = 0;
-  double y = 0;
-
-  bool operator==(const Point&) const = default;
-};
 
 /// The centres of boxes.
 using Places = std::map<UnitId, Point>;

@@ -168,7 +168,8 @@ struct Outcome {
 using Glimpse = std::function<void(const Model&)>;
 
 /// Does the work of a command. Throws Error if it is refused.
-[[nodiscard]] Outcome work_out(const Command& command, const State& state, const Work& work = {}, const Glimpse& glimpse = {});
+[[nodiscard]] Outcome work_out(const Command& command, const State& state, const Work& work = {},
+                               const Glimpse& glimpse = {});
 
 /// For a command that may take long, what it is doing meanwhile; else empty.
 [[nodiscard]] std::string_view activity_of(const Command& command);

@@ -1,0 +1,351 @@
+// Works out a file's layout from its headings and cells.
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "classical/distributions.hpp"
+#include "limpid/data/decimal.hpp"
+#include "limpid/data/text.hpp"
+#include "reading/headings.hpp"
+#include "reading/poles.hpp"
+#include "reading/survey.hpp"
+
+namespace limpid::semantic {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+
+/// What a column's cells are like, in the rows that pass the filters.
+struct Portrait {
+  const WrittenColumn* column = nullptr;
+  std::size_t filled = 0;
+  std::size_t distinct = 0;
+  double pole_share = 0;
+  double mean_length = 0;
+  /// Ascending.
+  std::vector<double> numbers;
+
+  [[nodiscard]] bool is_numeric() const { return !numbers.empty() && 10 * numbers.size() >= 8 * filled; }
+  [[nodiscard]] bool holds_names() const { return filled > 0 && !is_numeric() && mean_length < 60; }
+  [[nodiscard]] double quantile(double share) const { return numbers[std::lround(share * (numbers.size() - 1))]; }
+};
+
+Portrait portray(const WrittenColumn& column, const Rows& rows) {
+  std::vector<std::size_t> uses(column.spellings.size());
+  for (const Row row : rows) ++uses[column.cells[row]];
+  Portrait portrait{&column};
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    const std::string& spelling = column.spellings[i];
+    if (uses[i] == 0 || means_nothing(spelling)) continue;
+    portrait.filled += uses[i];
+    ++portrait.distinct;
+    portrait.mean_length += static_cast<double>(uses[i]) * text_length(spelling);
+    if (const double number = parse_rating(spelling); !std::isnan(number)) {
+      portrait.numbers.insert(portrait.numbers.end(), uses[i], number);
+    } else if (portrait.distinct <= 2 * most_scales && shows_poles(spelling)) {
+      portrait.pole_share += uses[i];
+    }
+  }
+  std::ranges::sort(portrait.numbers);
+  portrait.pole_share /= std::max<std::size_t>(portrait.filled, 1);
+  portrait.mean_length /= std::max<std::size_t>(portrait.filled, 1);
+  return portrait;
+}
+
+/// Drops values at either end that lie further from the rest than those are spread, such as 99 for no answer.
+std::vector<double> range_of(std::set<double> values) {
+  for (bool is_cut = true; is_cut;) {
+    is_cut = false;
+    const std::vector<double> all{values.begin(), values.end()};
+    for (std::size_t odd = 1; odd <= 4 && odd + 3 <= all.size() && !is_cut; ++odd) {
+      const std::size_t top = all.size() - odd;
+      if ((is_cut = all[top] >= 9 && all[top] - all[top - 1] > all[top - 1] - all[0] &&
+                    all[top] > 2 * std::abs(all[top - 1]))) {
+        values.erase(values.find(all[top]), values.end());
+      } else if ((is_cut = all[odd - 1] <= -9 && all[odd] - all[odd - 1] > std::min(all.back() - all[odd], 20.0))) {
+        values.erase(values.begin(), values.find(all[odd]));
+      }
+    }
+  }
+  return {std::floor(*values.begin()), std::ceil(*values.rbegin())};
+}
+
+class Detective {
+ public:
+  Detective(const WrittenTable& table, Design design, Notes& notes)
+      : table_{table}, design_{std::move(design)}, notes_{notes}, rows_{rows_passing(table, design_)} {
+    for (const WrittenColumn& column : table) portraits_.push_back(portray(column, rows_));
+    for (std::string* role : roles()) {
+      if (const WrittenColumn* column = column_named(table, *role)) *role = column->name;
+    }
+  }
+
+  Design infer() && {
+    // A design that lists its columns and scales is complete, and what it leaves empty is meant to be.
+    if (design_.columns.empty() || design_.scales.empty()) {
+      find_named_roles();
+      design_.columns.empty() ? find_ratings() : find_other_roles(true, false);
+      find_checks();
+      note_unused();
+    }
+    if (design_.range.empty()) find_range();
+    find_scales();
+    return std::move(design_);
+  }
+
+ private:
+  std::array<std::string*, 7> roles() {
+    return {&design_.respondent, &design_.notion,   &design_.scale, &design_.right_pole,
+            &design_.group,      &design_.occasion, &design_.check};
+  }
+
+  bool is_free(const Portrait& portrait) {
+    return portrait.filled > 0 &&
+           std::ranges::none_of(roles(), [&](const std::string* role) { return *role == portrait.column->name; });
+  }
+
+  static bool is_called(const Portrait& portrait, Names names) {
+    return std::ranges::count(names, letters_of(portrait.column->name)) > 0;
+  }
+
+  /// Of the free columns that suit, the one with the most values; a number that restarts in each group has fewer.
+  void assign(std::string& role, const std::function<bool(const Portrait&)>& suits) {
+    const Portrait* best = nullptr;
+    for (const Portrait& portrait : portraits_) {
+      if (role.empty() && is_free(portrait) && suits(portrait) &&
+          (best == nullptr || portrait.distinct > best->distinct))
+        best = &portrait;
+    }
+    if (best != nullptr) role = best->column->name;
+  }
+
+  void assign_first(std::string& role, const std::function<bool(const Portrait&)>& suits) {
+    const auto first =
+        std::ranges::find_if(portraits_, [&](const Portrait& each) { return is_free(each) && suits(each); });
+    if (role.empty() && first != portraits_.end()) role = first->column->name;
+  }
+
+  static bool names_people(const Portrait& portrait) {
+    std::string name = letters_of(portrait.column->name);
+    for (const std::string_view ending : {"id", "number", "no", "code"}) {
+      if (name.ends_with(ending)) name.resize(name.size() - ending.size());
+    }
+    const Names names{"",      "respondent", "participant", "subject", "subj", "person",     "pp",         "p",
+                      "rater", "judge",      "response",    "user",    "file", "респондент", "испытуемый", "участник"};
+    const bool is_bare = name == letters_of(portrait.column->name);
+    return std::ranges::count(names, name) > 0 && !(is_bare && (name.size() < 2 || name == "response"));
+  }
+
+  void find_named_roles() {
+    // A row's own number is no name for a person who has many rows.
+    assign(design_.respondent,
+           [&](const Portrait& each) { return names_people(each) && each.distinct < rows_.size(); });
+    assign_first(design_.notion, [](const Portrait& each) {
+      return is_called(each, {"concept", "concepts", "conceptid", "stimulus", "term", "object", "element", "word",
+                              "color", "colour", "brand", "product", "target", "понятие", "объект", "стимул", "слово"});
+    });
+    assign_first(design_.scale, [](const Portrait& each) {
+      return is_called(each, {"scale", "scales", "scaleid", "dimension", "construct", "adjectives", "pair", "left",
+                              "leftpole", "шкала"});
+    });
+    assign_first(design_.right_pole, [&](const Portrait& each) {
+      return !design_.scale.empty() && each.holds_names() && is_called(each, {"right", "rightpole"});
+    });
+    const auto has_levels = [](const Portrait& each) { return each.distinct > 1 && each.distinct <= most_groups; };
+    assign_first(design_.group, [&](const Portrait& each) {
+      return has_levels(each) && is_called(each, {"group", "culture", "country", "sample", "группа"});
+    });
+    assign_first(design_.occasion, [&](const Portrait& each) {
+      return has_levels(each) && is_called(each, {"occasion", "time", "wave", "phase", "session", "замер", "этап"});
+    });
+  }
+
+  /// The columns of numbers that share a range.
+  std::vector<const WrittenColumn*> numeric_columns() {
+    std::vector<const Portrait*> found;
+    std::vector<double> lows;
+    std::vector<double> highs;
+    for (const Portrait& each : portraits_) {
+      const bool counts_rows = each.distinct == rows_.size() && rows_.size() > 12 && !each.numbers.empty() &&
+                               each.numbers.back() - each.numbers.front() == rows_.size() - 1.0;
+      if (!is_free(each) || !each.is_numeric() || counts_rows || names_people(each) ||
+          is_bookkeeping(each.column->name))
+        continue;
+      found.push_back(&each);
+      const std::vector<double> range = range_of({each.numbers.begin(), each.numbers.end()});
+      lows.push_back(range[0]);
+      highs.push_back(range[1]);
+    }
+    if (found.empty()) throw Error{"no column holds ratings. They must be numbers, or codes such as A1."};
+    const double low = design_.range.empty() ? median_of(lows) : design_.range[0];
+    const double high = design_.range.empty() ? median_of(highs) : design_.range[1];
+    const double room = design_.range.empty() ? std::max(high - low, 3.0) : 0;
+    std::vector<const WrittenColumn*> columns;
+    for (const Portrait* each : found) {
+      if (each->quantile(0.5) >= low - room && each->quantile(0.5) <= high + room) columns.push_back(each->column);
+    }
+    if (columns.empty())
+      throw Error{"no column has ratings from {} to {}. Check the range.", format_number(low), format_number(high)};
+    return columns;
+  }
+
+  /// Unnamed roles go to columns of names, in their order.
+  void find_other_roles(bool has_one_rating, bool headings_show_poles) {
+    const auto holds_names = [](const Portrait& each) {
+      return each.holds_names() && !is_bookkeeping(each.column->name);
+    };
+    const auto is_key = [&](const Portrait& each) {
+      return holds_names(each) && 10 * each.filled >= 9 * rows_.size() && !names_people(each);
+    };
+    const auto repeats = [&](const Portrait& each) {
+      return is_key(each) && each.distinct > 1 && each.distinct < rows_.size();
+    };
+    if (!headings_show_poles)
+      assign_first(design_.scale, [&](const Portrait& each) { return is_key(each) && each.pole_share > 0.8; });
+    const std::size_t keys =
+        std::ranges::count_if(portraits_, [&](const Portrait& each) { return is_free(each) && repeats(each); });
+    const std::size_t wanted = (design_.notion.empty() && (has_one_rating || design_.scale.empty()) ? 1 : 0) +
+                               (has_one_rating && design_.scale.empty() ? 1 : 0);
+    if (keys > wanted && (wanted == 0 || crosses(repeats))) assign_first(design_.respondent, repeats);
+    const bool has_many_rows_each = !design_.respondent.empty() && !is_unique(design_.respondent);
+    if (has_one_rating || (design_.scale.empty() && has_many_rows_each)) assign_first(design_.notion, repeats);
+    if (has_one_rating) assign_first(design_.scale, repeats);
+    // A table of means, or a grid, starts with its rows' names.
+    const Portrait& first = portraits_[design_.respondent == table_[0].name && table_.size() > 1 ? 1 : 0];
+    if (design_.scale.empty() && design_.notion.empty() && is_free(first) && is_key(first) &&
+        first.distinct == rows_.size() && std::ranges::none_of(first.column->spellings, is_address))
+      design_.notion = first.column->name;
+  }
+
+  /// Whether the first two columns that suit tell most rows apart, as a person and a concept do but sex and town do
+  /// not.
+  bool crosses(const std::function<bool(const Portrait&)>& suits) {
+    double pairs = 1;
+    for (const Portrait& each : portraits_) pairs *= is_free(each) && suits(each) ? each.distinct : 1;
+    return 2 * pairs >= rows_.size() || !design_.scale.empty();
+  }
+
+  [[nodiscard]] bool is_unique(const std::string& name) const {
+    return portraits_[column_named(table_, name) - table_.data()].distinct == rows_.size();
+  }
+
+  void find_ratings() {
+    std::vector<const WrittenColumn*> columns = numeric_columns();
+    if (design_.scale.empty() && design_.notion.empty()) design_.columns = split_headings(columns);
+    if (!design_.columns.empty()) return assign(design_.respondent, names_people);
+
+    const auto has_poles = [](const WrittenColumn* column) { return shows_poles(heading_of(*column)); };
+    const std::size_t with_poles = std::ranges::count_if(columns, has_poles);
+    const bool headings_show_poles = with_poles > 1 && 3 * with_poles >= 2 * columns.size();
+    const auto value = std::ranges::find_if(columns, [](const WrittenColumn* column) {
+      return std::ranges::count(Names{"value", "rating", "response", "answer", "score", "оценка", "ответ"},
+                                letters_of(column->name)) > 0;
+    });
+    const bool is_long = columns.size() == 1 || (value != columns.end() && !headings_show_poles) ||
+                         (!design_.scale.empty() && !design_.notion.empty());
+    find_other_roles(is_long, headings_show_poles);
+    if (is_long) {
+      if (design_.scale.empty())
+        throw Error{"the file has one column of ratings, but none that names their scale. Name it with --scale."};
+      if (value == columns.end() && columns.size() > 1)
+        throw Error{"columns {} and {} could both hold the ratings. Name one with --rating.",
+                    in_quotes(columns[0]->name), in_quotes(columns[1]->name)};
+      design_.columns = {{(value == columns.end() ? columns[0] : *value)->name}};
+      return;
+    }
+    if (design_.scale.empty() && headings_show_poles) std::erase_if(columns, std::not_fn(has_poles));
+    if (design_.scale.empty() && design_.notion.empty()) assign(design_.respondent, names_people);
+    std::vector<std::string> headings;
+    for (const WrittenColumn* column : columns) headings.push_back(heading_of(*column));
+    if (design_.scale.empty() && design_.notion.empty()) headings = without_common_words(std::move(headings));
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      design_.columns.push_back(design_.scale.empty() ? RatingColumn{columns[i]->name, "", headings[i]}
+                                                      : RatingColumn{columns[i]->name, headings[i]});
+  }
+
+  /// Rows with an answer but no scale, and a column that says what was asked in each.
+  void find_checks() {
+    if (design_.scale.empty() || design_.columns.size() > 1) return;
+    const WrittenColumn& scale = *column_named(table_, design_.scale);
+    Rows unscaled = rows_;
+    std::erase_if(unscaled, [&](Row row) { return !means_nothing(scale.at(row)); });
+    assign(design_.check, [&](const Portrait& each) {
+      return !unscaled.empty() && !each.is_numeric() && each.filled < 2 * unscaled.size() &&
+             portray(*each.column, unscaled).filled == unscaled.size();
+    });
+  }
+
+  void note_unused() {
+    std::vector<std::string> unused;
+    for (const Portrait& each : portraits_) {
+      const bool is_rated = std::ranges::count(design_.columns, each.column->name, &RatingColumn::column) > 0;
+      if (is_free(each) && !is_rated && !is_bookkeeping(each.column->name) && !names_people(each))
+        unused.push_back(each.column->name);
+    }
+    if (!unused.empty())
+      notes_.push_back(std::format("Not used: {} {}.", unused.size() == 1 ? "column" : "columns", listed(unused, 12)));
+  }
+
+  void find_range() {
+    const auto stated = [&](const char* name) {
+      const auto found = std::ranges::find(portraits_, name, [](const Portrait& each) { return each.column->name; });
+      return found != portraits_.end() && found->is_numeric() && found->distinct == 1 ? found->numbers[0]
+                                                                                      : missing_number;
+    };
+    design_.range = {stated("lowest"), stated("highest")};
+    if (design_.range[0] < design_.range[1]) return;
+    std::set<double> values;
+    for (const RatingColumn& column : design_.columns) {
+      const std::vector<double>& numbers = portraits_[column_named(table_, column.column) - table_.data()].numbers;
+      std::ranges::unique_copy(numbers, std::inserter(values, values.end()));
+    }
+    if (values.size() < 2) throw Error{"all the ratings are the same, so there is nothing to analyse."};
+    design_.range = range_of(std::move(values));
+  }
+
+  /// Those that the design lists stay as they are.
+  void find_scales() {
+    std::vector<ScaleDesign> scales;
+    std::vector<std::size_t> uses;
+    std::map<std::string, std::size_t> places;
+    const auto count = [&](const std::string& name) {
+      if (name.empty()) return;
+      if (places.try_emplace(name, scales.size()).second) {
+        const Scale scale = parse_scale(name);
+        scales.push_back({name, scale.left, scale.right});
+        uses.push_back(0);
+      }
+      if (scales.size() > 2 * most_scales)
+        throw Error{"the file has more than {} scales, which is the limit. Check the layout.", most_scales};
+      ++uses[places[name]];
+    };
+    for (const RatingColumn& column : design_.columns) count(column.scale);
+    if (const WrittenColumn* column = column_named(table_, design_.scale)) {
+      const WrittenColumn* right_pole = column_named(table_, design_.right_pole);
+      for (const Row row : rows_) count(scale_in_row(*column, right_pole, row));
+    }
+    if (design_.scales.empty())
+      match_spellings(scales, uses, !design_.scale.empty() || !design_.columns[0].notion.empty(), notes_);
+    std::erase_if(scales, [&](const ScaleDesign& scale) {
+      return std::ranges::count(design_.scales, scale.name, &ScaleDesign::name) > 0;
+    });
+    design_.scales.insert(design_.scales.end(), scales.begin(), scales.end());
+  }
+
+  const WrittenTable& table_;
+  Design design_;
+  Notes& notes_;
+  Rows rows_;
+  std::vector<Portrait> portraits_;
+};
+
+}  // namespace
+
+Design infer_design(const WrittenTable& table, Design given, Notes& notes) {
+  if (!given.range.empty() && !(given.range.size() == 2 && given.range[0] < given.range[1]))
+    throw Error{"a range is the lowest rating and then the highest, such as 1 and 7."};
+  return Detective{table, std::move(given), notes}.infer();
+}
+
+}  // namespace limpid::semantic
