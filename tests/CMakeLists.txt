@@ -22,7 +22,7 @@ add_executable(limpid-tests
   prune/suspects_test.cpp prune/theories_test.cpp
   verbalize/derived_test.cpp verbalize/explain_test.cpp verbalize/revise_test.cpp
   verbalize/rule_text_test.cpp
-  semantic/analysis_test.cpp semantic/reading_test.cpp semantic/reference_test.cpp
+  semantic/analysis_test.cpp semantic/reading_test.cpp semantic/untidy_test.cpp semantic/reference_test.cpp
   report/chart_test.cpp report/picture_test.cpp
   workbench/appraisal_test.cpp workbench/history_test.cpp workbench/reserved_test.cpp workbench/session_test.cpp
   cli/cli_test.cpp cli/method_test.cpp cli/project_test.cpp cli/semantic_test.cpp)

@@ -3,6 +3,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "limpid/data/decimal.hpp"
 
@@ -226,8 +227,7 @@ void Scene::paint_badge(std::size_t index) const {
 
 void Scene::paint(const Preview* lost, std::optional<std::size_t> hovered_node,
                   std::optional<std::size_t> hovered_edge) const {
-  for (auto curve = curves_.rbegin(); curve != curves_.rend(); ++curve)
-    paint_edge(*curve, lost, curve->edge == hovered_edge);
+  for (const auto& curve : std::views::reverse(curves_)) paint_edge(curve, lost, curve.edge == hovered_edge);
   paint_weights(lost);
   for (std::size_t i = 0; i < boxes_.size(); ++i) paint_node(i, lost, i == hovered_node);
 }

@@ -78,10 +78,21 @@ class Tidier {
       for (std::size_t j = i + 1; j < study_.concepts.size() && with_long; ++j)
         distances.add({study_.concepts[i], study_.concepts[j], all_.concepts.distances[i][j]});
     }
+    Sheet parts{"part_means", {"part", "concept", "scale", "n", "mean", "sd", "ci95_low", "ci95_high"}};
+    const auto add_part = [&](const std::string& part, const Means& own) {
+      for (std::size_t i = 0; i < own.size(); ++i) {
+        for (std::size_t j = 0; const auto& [count, mean, deviation, margin] : own[i])
+          parts.add({part, study_.concepts[i], scale(j++), count, mean, deviation, mean - margin, mean + margin});
+      }
+    };
+    for (std::size_t i = 0; i < study_.groups.size() && study_.groups.size() > 1; ++i)
+      add_part(study_.groups[i], find_means(study_, i));
+    for (std::size_t i = 0; i < study_.occasions.size() && study_.occasions.size() > 1; ++i)
+      add_part(study_.occasions[i], find_means(study_, {}, i));
     Sheet agreement{"agreement", {"scale", "model", "icc_single", "icc_average"}};
     for (std::size_t i = 0; const Agreement& each : all_.agreement)
       agreement.add({scale(i++), each.is_two_way ? "two-way" : "one-way", each.single, each.average});
-    for (Sheet* sheet : {&means, &clusters, &distances, &agreement}) sheet->finish(tables_);
+    for (Sheet* sheet : {&means, &parts, &clusters, &distances, &agreement}) sheet->finish(tables_);
   }
 
   void add_factors() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 #include <set>
 
 #include "limpid/core/graph.hpp"
@@ -28,7 +29,7 @@ class Matcher {
       if (same != old.network.units().end()) pair(unit.id, same->id);
     }
     const std::vector<UnitId> order = feeding_order(revised.network, revised.roots());
-    for (auto id = order.rbegin(); id != order.rend(); ++id) match_sources(*id);
+    for (const UnitId id : std::views::reverse(order)) match_sources(id);
   }
 
   /// The old unit for each revised one that has one.

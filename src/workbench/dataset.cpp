@@ -1,6 +1,7 @@
 #include "limpid/workbench/dataset.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "limpid/data/filter.hpp"
 #include "limpid/data/split.hpp"
@@ -161,8 +162,8 @@ Dataset reopen_dataset(Dataset saved, const Dataset* other) {
 }
 
 std::vector<std::string> likely_targets(const Table& table) {
-  for (auto column = table.columns().rbegin(); column != table.columns().rend(); ++column) {
-    if (column->spec.set_aside.empty() && column->spec.kind != Kind::date) return {column->spec.name};
+  for (const Column& column : std::views::reverse(table.columns())) {
+    if (column.spec.set_aside.empty() && column.spec.kind != Kind::date) return {column.spec.name};
   }
   return {};
 }

@@ -1,6 +1,7 @@
 #include "limpid/workbench/edits.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "limpid/core/graph.hpp"
 #include "limpid/data/decimal.hpp"
@@ -89,12 +90,12 @@ Edit cut(const Sheet& sheet, const Selection& selection) {
   std::vector<std::string> lines;
   std::set<UnitId> units;
   const std::vector<UnitId> order = feeding_order(model.network, model.roots());
-  for (auto id = order.rbegin(); id != order.rend(); ++id) {
-    if (!selection.units.contains(*id) || std::ranges::count(model.outputs(), *id) > 0) continue;
-    if (!std::ranges::binary_search(trial.model().network.units(), *id, {}, &Unit::id)) continue;
-    if (selection.units.size() > 1) trial.cut_unit(*id);
-    lines.push_back("cut " + part(*id));
-    units.insert(*id);
+  for (const UnitId id : std::views::reverse(order)) {
+    if (!selection.units.contains(id) || std::ranges::count(model.outputs(), id) > 0) continue;
+    if (!std::ranges::binary_search(trial.model().network.units(), id, {}, &Unit::id)) continue;
+    if (selection.units.size() > 1) trial.cut_unit(id);
+    lines.push_back("cut " + part(id));
+    units.insert(id);
   }
   if (lines.empty()) throw Error{"an answer cannot be cut, only what feeds it."};
   return {sheet.id, joined(lines, "\n"), "Cut " + titles_of(model, units)};

@@ -1,6 +1,7 @@
 #include "limpid/workbench/selection.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "limpid/core/evaluator.hpp"
 #include "limpid/core/graph.hpp"
@@ -39,8 +40,8 @@ std::set<UnitId> path_of(const Model& model, const Table& table, Row row, const 
     path.insert(outputs[outputs.size() == 1 ? 0 : answers[t].classes[0]]);
   }
   const std::vector<UnitId> order = feeding_order(model.network, model.outputs());
-  for (auto id = order.rbegin(); id != order.rend(); ++id) {
-    for (const Link& link : path.contains(*id) ? model.network[*id].links : std::vector<Link>{}) {
+  for (const UnitId id : std::views::reverse(order)) {
+    for (const Link& link : path.contains(id) ? model.network[id].links : std::vector<Link>{}) {
       if (values.at(link.source) != 0) path.insert(link.source);
     }
   }

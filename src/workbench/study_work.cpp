@@ -1,5 +1,7 @@
 #include "limpid/workbench/study_work.hpp"
 
+#include <algorithm>
+
 #include "limpid/core/model_file.hpp"
 #include "limpid/data/text.hpp"
 #include "limpid/files/csv_writer.hpp"
@@ -39,7 +41,12 @@ std::string layout_words(const semantic::Design& design) {
                                     first.notion.empty()  ? "scale"
                                     : first.scale.empty() ? "concept"
                                                           : "concept and scale"));
-  return std::format("Read {}.", joined(parts, ", "));
+  std::vector<std::string> concepts;
+  for (const semantic::RatingColumn& column : design.columns) {
+    if (!column.notion.empty() && std::ranges::count(concepts, column.notion) == 0) concepts.push_back(column.notion);
+  }
+  return std::format("Read {}.{}", joined(parts, ", "),
+                     concepts.empty() ? "" : std::format(" The concepts: {}.", listed(concepts, 50)));
 }
 
 std::string title_of(const StudyRequest& request) {

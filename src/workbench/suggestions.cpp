@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "comparison.hpp"
 #include "limpid/core/evaluator.hpp"
@@ -38,8 +39,8 @@ class Scout {
     }
     // How much a unit's swing counts at the answers, if no activation damped it.
     for (const UnitId id : sheet.model->outputs()) reach_[id] = 1;
-    for (auto id = units_.rbegin(); id != units_.rend(); ++id) {
-      for (const Link& link : network_[*id].links) reach_[link.source] += reach_[*id] * std::abs(link.weight);
+    for (const UnitId id : std::views::reverse(units_)) {
+      for (const Link& link : network_[id].links) reach_[link.source] += reach_[id] * std::abs(link.weight);
     }
   }
 

@@ -37,7 +37,7 @@ TEST_CASE("syndromes of two theories are joined, retrained, pruned, undone, redo
   {
     Robot robot{scratch.path() / "home"};
     robot.click("Open a table…");
-    robot.enter("File name", (examples / "churn.csv").string());
+    robot.enter("File name", (examples() / "churn.csv").string());
     robot.click("Target: churn");
     robot.click("Only open it");
     robot.click("Theories…");
@@ -113,7 +113,7 @@ TEST_CASE("unsaved work is asked about, and comes back after a crash", "[editor]
     robot.press(ImGuiMod_Ctrl | ImGuiKey_Q);
     CHECK(robot.sees("Unsaved work"));
     robot.click("Cancel");
-    robot.drop(examples / "churn.csv");
+    robot.drop(examples() / "churn.csv");
     robot.press(ImGuiKey_Escape);
     CHECK_FALSE(robot.editor.is_closing());
     CHECK(is_same(robot.state(), lost));
@@ -131,7 +131,7 @@ TEST_CASE("unsaved work is asked about, and comes back after a crash", "[editor]
 
 TEST_CASE("a file is replaced only when the user says so, and the table never", "[editor]") {
   const Scratch scratch;
-  const std::string csv = read_bytes(examples / "penguins.csv");
+  const std::string csv = read_bytes(examples() / "penguins.csv");
   const std::filesystem::path table = scratch.write("t.csv", csv);
   const std::filesystem::path old = scratch.write("old.txt", "mine");
   Robot robot;

@@ -30,7 +30,7 @@ TEST_CASE_METHOD(GentooEditor, "editing the text edits the network, and a fault 
 
 TEST_CASE("scrubbing shows other sizes, and takes the one that is let go of", "[editor]") {
   Robot robot;
-  robot.editor.open({examples / "concrete.csv"}, {"compressive_strength"});
+  robot.editor.open({examples() / "concrete.csv"}, {"compressive_strength"});
   robot.settle();
   const Sheet fitted = *robot.state().sheets.at(0);
   const std::size_t terms = fitted.findings->sizes.at(2)->terms();

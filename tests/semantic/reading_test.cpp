@@ -1,5 +1,6 @@
 #include <catch2/generators/catch_generators.hpp>
 
+#include "limpid/data/atomic_file.hpp"
 #include "limpid/data/text.hpp"
 #include "limpid/files/csv_writer.hpp"
 #include "support/studies.hpp"
@@ -122,6 +123,25 @@ TEST_CASE("one grid, a table of means and a folder of grids are read", "[semanti
   CHECK(study.scales[0].name == "good-bad");
 }
 
+TEST_CASE("a person's earlier save is no second person, but a namesake with other answers is", "[semantic]") {
+  const Scratch folder;
+  const auto save = [&](const std::string& file, int code, int person, int concepts_rated) {
+    std::string text = "respondent,concept,scale,rating\n";
+    for (int c = 0; c < concepts_rated; ++c) {
+      for (const int s : three)
+        text += std::format("{},{},{},{}\n", people.at(code), concepts.at(c), poles(s), rating(person, c, s));
+    }
+    folder.write(file, text);
+  };
+  for (const int p : three) save(std::format("{}.csv", p), p, p, 3);
+  save("3.csv", 0, 0, 2);
+  check_ratings(workbench::read_study({folder.path()}).study);
+  save("3.csv", 0, 1, 3);
+  const Study study = workbench::read_study({folder.path()}).study;
+  CHECK(study.people.size() == 4);
+  CHECK_THAT(joined(study.notes, " "), says("but other answers"));
+}
+
 TEST_CASE("reversing swaps numbers and poles, within the declared range", "[semantic]") {
   const Study study = study_in(by_answer(), {.design = {.range = {0, 10}}, .reversed = {"Strong"}});
   CHECK(study.scales[1].name == "strong - weak");
@@ -165,6 +185,24 @@ TEST_CASE("a design is saved, corrected and obeyed", "[semantic]") {
   CHECK_THROWS_WITH(design_from_json(json), says("Did you mean \"reversed\""));
   CHECK(design_from_json(R"({"format": "limpid-design", "version": 1, "concept": "what", "range": [1, 7]})") ==
         Design{.notion = "what", .range = {1, 7}});
+}
+
+TEST_CASE("a design of format version 1 opens whole", "[semantic]") {
+  const Design design = design_from_json(read_bytes(LIMPID_SOURCE "/tests/fixtures/design_v1.json"));
+  CHECK(design == Design{.respondent = "who",
+                         .notion = "what",
+                         .scale = "left",
+                         .right_pole = "right",
+                         .group = "town",
+                         .occasion = "wave",
+                         .check = "catch",
+                         .filters = {"Finished = 1"},
+                         .excluded_people = {"p7"},
+                         .range = {-3, 3},
+                         .scales = {{"cold - hot", "cold", "hot", "", true},
+                                    {"hot - cold", "hot", "cold", "cold - hot"},
+                                    {"odd", "", "", "", false, true}},
+                         .columns = {{"Q1", "mother", "cold - hot", "pre"}}});
 }
 
 TEST_CASE("a file that is no study says what it lacks", "[semantic]") {

@@ -10,7 +10,7 @@ namespace limpid::testing {
 struct GentooEditor {
   GentooEditor() {
     robot.drop(scratch.write("gentoo.txt", gentoo_rules));
-    robot.drop(examples / "penguins.csv");
+    robot.drop(examples() / "penguins.csv");
   }
 
   [[nodiscard]] const Model& model(const std::string& name = "gentoo") const {

@@ -7,7 +7,7 @@
 
 namespace limpid::testing {
 
-inline const std::filesystem::path examples = LIMPID_SOURCE "/examples";
+inline std::filesystem::path examples() { return LIMPID_SOURCE "/examples"; }
 
 /// Written by hand for the penguins, so that tests know its parts.
 inline constexpr std::string_view gentoo_rules = R"(
@@ -26,7 +26,7 @@ species is the one with the most points
 the odds double every 1 point of lead
 )";
 
-inline workbench::Project penguin_project(const std::filesystem::path& table = examples / "penguins.csv") {
+inline workbench::Project penguin_project(const std::filesystem::path& table = examples() / "penguins.csv") {
   workbench::Project project;
   project.run(workbench::UseTable{{.file = table, .targets = {"species"}}});
   project.run(workbench::AddModel{"gentoo", workbench::share(parse_rules(gentoo_rules))});

@@ -132,7 +132,7 @@ TEST_CASE("any sequence of edits keeps the models valid, undoes exactly, and is 
     const Specimen specimen = random_specimen(seed, 1);
     session.run(AddModel{"any", share(specimen.model)});
   }
-  session.run(UseTable{{.file = examples / "penguins.csv", .targets = {seed % 2 == 0 ? "species" : "body_mass_g"}}},
+  session.run(UseTable{{.file = examples() / "penguins.csv", .targets = {seed % 2 == 0 ? "species" : "body_mass_g"}}},
               FindRules{{static_cast<Form>(seed % 3), Effort::quick, 8, seed}});
   wait();
   session.run(AddModel{"gentoo", share(parse_rules(gentoo_rules))});
@@ -161,7 +161,7 @@ TEST_CASE("every option of the commands that learn survives saving", "[workbench
   const Scratch scratch;
   Project project;
   const Search search{Form::logic, Effort::quick, 5, 3};
-  project.run(UseTable{{.file = examples / "penguins.csv",
+  project.run(UseTable{{.file = examples() / "penguins.csv",
                         .reading = {.missing = {"-999"},
                                     .kinds = {{"species", Kind::category}},
                                     .orders = {{"island", {"Dream", "Biscoe", "Torgersen"}}},
@@ -200,7 +200,7 @@ TEST_CASE("every option of the commands that learn survives saving", "[workbench
 TEST_CASE("a project finds its table when both have moved, and opens whole without it", "[workbench]") {
   const Scratch scratch;
   std::filesystem::create_directory(scratch.path() / "old");
-  const std::string csv = read_bytes(examples / "penguins.csv");
+  const std::string csv = read_bytes(examples() / "penguins.csv");
   const Project project = penguin_project(scratch.write("old/t.csv", csv));
   save_project(project, scratch.path() / "old/p");
   std::filesystem::rename(scratch.path() / "old", scratch.path() / "new");
@@ -220,7 +220,7 @@ TEST_CASE("a project finds its table when both have moved, and opens whole witho
   Project alone = reopened();
   CHECK(*alone.state().sheet("gentoo").model == *project.state().sheet("gentoo").model);
   CHECK_THROWS_WITH(alone.run(Prune{SheetId{1}}), says("Open the table again"));
-  alone.run(UseTable{{.file = examples / "penguins.csv", .targets = {"species"}}});
+  alone.run(UseTable{{.file = examples() / "penguins.csv", .targets = {"species"}}});
   CHECK(alone.state().data->sets.confirmation == project.state().data->sets.confirmation);
 }
 

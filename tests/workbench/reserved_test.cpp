@@ -41,7 +41,7 @@ Network learned(const Command& command, State state) {
 
 TEST_CASE("nothing that is learned depends on the confirmation rows", "[workbench]") {
   Project project;
-  project.run(UseTable{{.file = examples / "concrete.csv", .targets = {"compressive_strength"}}});
+  project.run(UseTable{{.file = examples() / "concrete.csv", .targets = {"compressive_strength"}}});
   project.run(TrainNetwork{{.layers = std::vector<std::size_t>{3}, .epochs = 20}});
   const State& state = project.state();
   CHECK(state.data->sets.confirmation.size() == 155);
@@ -106,14 +106,14 @@ TEST_CASE("after an edit by hand only the confirmation rows count as unseen", "[
 TEST_CASE("the reserved rows stay when the target or the columns change", "[workbench]") {
   Project project = penguin_project();
   const Rows sealed = project.state().data->sealed;
-  project.run(UseTable{{.file = examples / "penguins.csv", .reading = {.ignored = {"island"}}, .targets = {"sex"}}});
+  project.run(UseTable{{.file = examples() / "penguins.csv", .reading = {.ignored = {"island"}}, .targets = {"sex"}}});
   CHECK(project.state().data->sealed == sealed);
 }
 
 TEST_CASE("other shares or an order in time reserve other rows, and none that was seen confirms an old model",
           "[workbench]") {
   Project project;
-  Setup setup{.file = examples / "concrete.csv", .targets = {"compressive_strength"}};
+  Setup setup{.file = examples() / "concrete.csv", .targets = {"compressive_strength"}};
   project.run(UseTable{setup});
   project.run(FindRules{quick});
   const Rows sealed = project.state().data->sealed;
@@ -149,7 +149,7 @@ TEST_CASE("a model from elsewhere is not scored on rows that it has learned from
   const Model model = has_seen_all ? fit(table, options).model : design_and_train(table, options, {.epochs = 10}).model;
   Project project;
   project.run(AddModel{"old", share(model)});
-  project.run(UseTable{setup_for(model, examples / "penguins.csv")});
+  project.run(UseTable{setup_for(model, examples() / "penguins.csv")});
   const Appraisal appraisal = appraise(model, project.state(), true);
   const Sets own = sets_by_record(model, table, table.all_rows());
   CHECK(appraisal.test.rows == own.test);

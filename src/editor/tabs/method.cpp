@@ -64,16 +64,16 @@ class RecipeTab {
       desk.run(command_);
     }
     ImGui::SameLine();
-    const std::vector<std::string> statements{"remove inputs",     "remove units",
-                                              "remove links",      "remove biases",
-                                              "limit fan-in to 3", "snap weights to -1, 0, 1",
-                                              "use ramps",         "use steps",
-                                              "merge units",       "regrow 5",
-                                              "retrain",           "keep held-out loss within 5%",
-                                              "keep 95% of rows",  "keep 90% of rows within 2.5",
-                                              "rank by surgeon",   "require COLUMN",
-                                              "forbid COLUMN",     "rising COLUMN",
-                                              "falling COLUMN",    "cost COLUMN 5"};
+    std::vector<std::string> statements{"remove inputs",     "remove units",
+                                        "remove links",      "remove biases",
+                                        "limit fan-in to 3", "snap weights to -1, 0, 1",
+                                        "use ramps",         "use steps",
+                                        "merge units",       "regrow 5",
+                                        "retrain",           "keep held-out loss within 5%",
+                                        "keep 95% of rows",  "keep 90% of rows within 2.5",
+                                        "rank by surgeon",   "require COLUMN",
+                                        "forbid COLUMN",     "rising COLUMN",
+                                        "falling COLUMN",    "cost COLUMN 5"};
     if (const auto index = pick("##Add a line", "Add a line", [&] { return statements; }, em(7.5F)))
       command_.recipe = std::format("{}\n{}\n", trimmed(command_.recipe), statements[*index]);
     ImGui::SameLine();

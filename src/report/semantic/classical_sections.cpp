@@ -114,9 +114,17 @@ std::string comparison_words(const Comparison& comparison) {
       std::ranges::count_if(comparison.tests, [](const Comparison::Test& test) { return !std::isnan(test.p); });
   const std::size_t significant =
       std::ranges::count_if(comparison.tests, [](const Comparison::Test& test) { return test.holm < 0.05; });
-  return std::format("{} and {} differ in {} of {} pairs of a concept and a scale ({}, Holm's p < 0.05).",
-                     in_quotes(comparison.first), in_quotes(comparison.second), significant, tested,
-                     comparison.is_paired ? "paired t-tests" : "Welch's t-tests");
+  if (tested == 0)
+    return std::format("{} and {} cannot be compared: {}", in_quotes(comparison.first), in_quotes(comparison.second),
+                       comparison.is_paired
+                           ? "too few people rated a concept both times. Check which column names the respondents."
+                           : "too few people in each rated the same concepts.");
+  const std::size_t untested = comparison.tests.size() - tested;
+  return std::format(
+      "{} and {} differ in {} of {} pairs of a concept and a scale ({}, Holm's p < 0.05).{}",
+      in_quotes(comparison.first), in_quotes(comparison.second), significant, tested,
+      comparison.is_paired ? "paired t-tests" : "Welch's t-tests",
+      untested == 0 ? "" : std::format(" Another {} could not be tested, for want of answers or of spread.", untested));
 }
 
 Page::Section profiles_section(const Analysis& analysis) {

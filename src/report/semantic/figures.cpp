@@ -94,7 +94,7 @@ Figure profile_figure(const Study& study, const std::string& title, std::span<co
     rights.push_back(scale.right);
   }
   const double left = widest(lefts) + 10;
-  const double top = lines.size() > 1 ? 28 + row_height * ((lines.size() + 1) / 2) : 26;
+  const double top = lines.size() > 1 ? 28 + row_height * std::ceil(lines.size() / 2.0) : 26;
   const double bottom = top + row_height * study.scales.size();
   const Axis axis{study.low, study.high};
   const auto x_of = [&](double value) { return left + width * std::clamp(axis.share(value), 0.0, 1.0); };
@@ -124,7 +124,7 @@ Figure profile_figure(const Study& study, const std::string& title, std::span<co
     }
     figure.lines.push_back(path);
     if (lines.size() == 1) break;
-    const Point legend{figure.size.x * (0.15 + 0.4 * (i % 2)), 30 + row_height * (i / 2)};
+    const Point legend{figure.size.x * (0.15 + 0.4 * (i % 2)), 30 + row_height * std::floor(i / 2.0)};
     path.points = {legend, {legend.x + 22, legend.y}};
     figure.lines.push_back(std::move(path));
     figure.texts.push_back({{legend.x + 27, legend.y + 4}, shortened(lines[i].name, 16)});

@@ -14,8 +14,9 @@ std::string on_the_data(const Study& study) {
     return std::ranges::any_of(profile.ratings, [](double rating) { return std::isnan(rating); });
   });
   return std::format(
-      "{} rated {} on {} from {} to {}{}.{}{}",
-      study.people.size() == 1 ? "One respondent" : "A total of " + counted(study.people.size(), "respondent"),
+      "{} {} on {} from {} to {}{}.{}{}",
+      study.people.size() == 1 ? "The data were one table of ratings of"
+                               : std::format("A total of {} respondents rated", study.people.size()),
       counted(study.concepts.size(), "concept"), counted(study.scales.size(), "bipolar scale"),
       format_number(study.low), format_number(study.high),
       study.occasions.size() > 1 ? ", on " + counted(study.occasions.size(), "occasion") : "",
@@ -31,11 +32,12 @@ std::string on_the_factors(const Analysis& analysis) {
   return std::format(
       " Pearson correlations among the scales were computed over {}{}. Parallel analysis (100 random tables, 95th "
       "percentile) indicated {} "
-      "and {}. We extracted {} and rotated by varimax with Kaiser normalisation{}.",
+      "and {}. We extracted {}{}{}.",
       matrix_words(analysis), std::isnan(factors.kmo) ? "" : std::format(" (KMO = {})", fixed(factors.kmo)),
       counted(factors.parallel_components, "component"), counted(factors.parallel_factors, "factor"),
       counted(factors.components.size(), "principal component"),
-      factors.solutions.back().method == "minres"
+      factors.components.size() > 1 ? ", rotated by varimax with Kaiser normalisation" : "",
+      factors.components.size() > 1 && factors.solutions.back().method == "minres"
           ? ", and as many minimum-residual factors, rotated by direct oblimin without it"
           : "");
 }

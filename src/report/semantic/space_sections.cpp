@@ -114,8 +114,8 @@ Page::Listing set_listing(const Analysis& analysis) {
 std::string smallest_set_words(const Analysis& analysis) {
   const Spaces& spaces = analysis.spaces;
   if (!spaces.smallest)
-    return std::format("No set of up to {} restores the others within {} points.", counted(spaces.sets.size(), "scale"),
-                       fixed(spaces.tolerance));
+    return std::format("No set of up to {} restores the others within {} points, and better than their means do.",
+                       counted(spaces.sets.size(), "scale"), fixed(spaces.tolerance));
   const ScaleSet& set = spaces.sets[*spaces.smallest - 1];
   return std::format(
       "The smallest set that restores the other scales within {} points has {}: {}. Its error for {} is {}, where the "
@@ -149,8 +149,10 @@ Page::Section scales_section(const Analysis& analysis) {
           ? "At no k did hidden units predict clearly better than straight lines, so these networks have none."
           : std::format("At {} of the sizes, hidden units predict clearly better than straight lines, and are kept.",
                         curved));
-  section.blocks.emplace_back(
-      Page::Figures{"Error against k, for " + held_out_words(spaces.sets[0]), {error_figure(analysis)}});
+  section.blocks.emplace_back(Page::Figures{
+      std::format("Error against k, for {}. Where the network is as good as the linear model, one line hides the other",
+                  held_out_words(spaces.sets[0])),
+      {error_figure(analysis)}});
   section.blocks.emplace_back(set_listing(analysis));
   if (!spaces.concept_folds.empty() && !spaces.people_folds.empty())
     section.blocks.emplace_back(people_listing(analysis));

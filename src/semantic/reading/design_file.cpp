@@ -18,6 +18,7 @@ void fields(auto& file, RatingColumn& column) {
   file.always("column", column.column);
   file.unless_default("concept", column.notion);
   file.unless_default("scale", column.scale);
+  file.unless_default("occasion", column.occasion);
 }
 
 void fields(auto& file, ScaleDesign& scale) {
@@ -53,7 +54,7 @@ constexpr FileFormat design_format{"design", design_format_version, "Make one wi
 void check_keys(const Json& object, auto blank) {
   JsonWriter known{design_format.start()};
   fields(known, blank);
-  std::vector<std::string> keys{"concept", "scale"};
+  std::vector<std::string> keys{"concept", "scale", "occasion"};
   for (const auto& [key, value] : known.object.items()) keys.push_back(key);
   for (const auto& [key, value] : object.items()) {
     if (std::ranges::count(keys, key) == 0)

@@ -72,7 +72,66 @@ Pattern best_pattern(const std::vector<std::string>& headings) {
   return best;
 }
 
+/// The word for an occasion at either end, and the rest.
+Halves occasion_in(const std::string& heading) {
+  static const std::set<std::string> words{"pre", "post", "before", "after", "t0", "t1", "t2", "t3", "до", "после"};
+  constexpr std::string_view marks = "_.-: ()";
+  const std::size_t end = heading.find_last_not_of(marks) + 1;
+  const std::size_t first = heading.find_first_of(marks);
+  if (first >= end) return {};
+  const std::size_t last = heading.find_last_of(marks, end - 1);
+  if (const std::string word = folded(heading.substr(0, first)); words.contains(word))
+    return {word, heading.substr(heading.find_first_not_of(marks, first))};
+  if (const std::string word = folded(heading.substr(last + 1, end - last - 1)); words.contains(word))
+    return {word, heading.substr(0, heading.find_last_not_of(marks, last) + 1)};
+  return {};
+}
+
+/// Where a form asks the same scales in each section, and the export does not say of what.
+Pattern numbered_sections(const std::vector<std::string>& headings) {
+  Pattern pattern;
+  std::map<std::string, int> uses;
+  for (const std::string& heading : headings) {
+    const bool fits = shows_poles(heading) && std::ranges::count(headings, heading) > 1;
+    pattern.halves.push_back(fits ? Halves{std::format("section {}", ++uses[heading]), heading} : Halves{});
+    pattern.fitting += fits ? 1 : 0;
+  }
+  return pattern;
+}
+
+/// Where the items have only codes, a block of another length than most is another questionnaire.
+void drop_other_questionnaires(std::vector<RatingColumn>& columns) {
+  if (!std::ranges::all_of(columns, [](const RatingColumn& each) {
+        return std::isdigit(static_cast<unsigned char>(each.scale.back())) != 0;
+      }))
+    return;
+  std::map<std::string, std::set<std::string>> items;
+  for (const RatingColumn& column : columns) items[column.notion].insert(column.scale);
+  std::map<std::size_t, std::size_t> blocks;
+  for (const auto& [notion, scales] : items) ++blocks[scales.size()];
+  for (const auto& [length, count] : blocks) {
+    if (2 * count > items.size())
+      std::erase_if(columns, [&](const RatingColumn& each) { return items[each.notion].size() != length; });
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> take_occasions(std::vector<std::string>& headings) {
+  std::vector<Halves> halves;
+  std::map<std::string, std::set<std::string>> occasions_of;
+  for (const std::string& heading : headings) {
+    const auto& [occasion, rest] = halves.emplace_back(occasion_in(heading));
+    occasions_of[rest].insert(occasion);
+  }
+  const auto is_repeated = [&](const Halves& each) { return occasions_of[each.second].size() > 1; };
+  std::vector<std::string> occasions(headings.size());
+  if (2 * std::ranges::count_if(halves, is_repeated) <= std::ssize(halves)) return occasions;
+  for (std::size_t i = 0; i < halves.size(); ++i) {
+    if (!halves[i].first.empty()) std::tie(occasions[i], headings[i]) = halves[i];
+  }
+  return occasions;
+}
 
 bool shows_poles(std::string_view heading) { return !parse_scale(heading).left.empty(); }
 
@@ -120,14 +179,29 @@ std::vector<RatingColumn> split_headings(std::span<const WrittenColumn* const> c
     headings.push_back(heading_of(*column));
     names.push_back(column->name);
   }
+  std::vector<std::string> occasions = take_occasions(names);
+  for (std::size_t i = 0; const std::string& occasion : take_occasions(headings)) {
+    if (!occasion.empty()) occasions[i] = occasion;
+    ++i;
+  }
   Pattern pattern = best_pattern(headings);
+  const auto is_renamed = [](const WrittenColumn* column) {
+    return !column->label.empty() && column->name.starts_with(column->label + " (");
+  };
+  if (2 * pattern.fitting < columns.size() && std::ranges::any_of(columns, is_renamed))
+    pattern = numbered_sections(headings);
   if (2 * pattern.fitting < columns.size()) {
     // The names may tell the concepts apart where the labels give only the scales.
     pattern = best_pattern(names);
+    std::vector<std::size_t> labelled;
+    std::vector<std::string> labels;
     for (std::size_t i = 0; i < pattern.halves.size(); ++i) {
-      if (!columns[i]->label.empty() && std::ranges::count(headings, headings[i]) > 1)
-        pattern.halves[i].second = headings[i];
+      if (columns[i]->label.empty() || std::ranges::count(headings, headings[i]) == 1) continue;
+      labelled.push_back(i);
+      labels.push_back(headings[i]);
     }
+    labels = without_common_words(std::move(labels));
+    for (std::size_t i = 0; i < labels.size(); ++i) pattern.halves[labelled[i]].second = labels[i];
   }
   if (2 * pattern.fitting < columns.size()) return {};
   const bool is_scale_first = pattern.poles.first > pattern.poles.second + 0.3;
@@ -137,11 +211,12 @@ std::vector<RatingColumn> split_headings(std::span<const WrittenColumn* const> c
     auto [notion, scale] = pattern.halves[i];
     if (notion.empty()) continue;
     if (is_scale_first) std::swap(notion, scale);
-    split.push_back({columns[i]->name, "", scale});
+    split.push_back({columns[i]->name, "", scale, occasions[i]});
     concepts.push_back(notion);
   }
   concepts = without_common_words(std::move(concepts));
   for (std::size_t i = 0; i < split.size(); ++i) split[i].notion = concepts[i];
+  drop_other_questionnaires(split);
   return split;
 }
 

@@ -13,6 +13,9 @@ namespace limpid::semantic {
 /// Columns that do not follow the commonest pattern are dropped. Empty if there is no pattern.
 [[nodiscard]] std::vector<RatingColumn> split_headings(std::span<const WrittenColumn* const> columns);
 
+/// Takes words such as "pre" and "post" off headings that differ only by them. Empty where there is none.
+[[nodiscard]] std::vector<std::string> take_occasions(std::vector<std::string>& headings);
+
 /// Without the words of a question that all of them start or end with.
 [[nodiscard]] std::vector<std::string> without_common_words(std::vector<std::string> headings);
 

@@ -71,6 +71,21 @@ std::vector<double> range_of(std::set<double> values) {
   return {std::floor(*values.begin()), std::ceil(*values.rbegin())};
 }
 
+/// A usual range whose points are all in use, if unused ones set a few codes apart from it, as 9 from 1..7.
+std::optional<std::vector<double>> usual_range(const std::set<double>& values, std::size_t answers) {
+  for (const auto& [low, high] :
+       {std::pair{1, 5}, {1, 7}, {1, 9}, {0, 6}, {0, 10}, {-2, 2}, {-3, 3}, {-4, 4}, {-5, 5}}) {
+    const std::size_t points = high - low + 1;
+    const auto is_point = [&](double value) { return value >= low && value <= high && value == std::round(value); };
+    const auto is_apart = [&](double value) { return value < low - 1 || value > high + 1; };
+    const std::size_t codes = std::ranges::count_if(values, is_apart);
+    if (answers >= 15 * points && codes <= 3 && values.size() == points + codes &&
+        std::cmp_equal(std::ranges::count_if(values, is_point), points))
+      return std::vector<double>{1.0 * low, 1.0 * high};
+  }
+  return std::nullopt;
+}
+
 class Detective {
  public:
   Detective(const WrittenTable& table, Design design, Notes& notes)
@@ -84,8 +99,10 @@ class Detective {
   Design infer() && {
     // A design that lists its columns and scales is complete, and what it leaves empty is meant to be.
     if (design_.columns.empty() || design_.scales.empty()) {
+      const bool is_open = design_.respondent.empty();
       find_named_roles();
       design_.columns.empty() ? find_ratings() : find_other_roles(true, false);
+      if (is_open && table_[0].name == file_column && design_.respondent == file_column) find_saves_of_one_person();
       find_checks();
       note_unused();
     }
@@ -137,10 +154,28 @@ class Detective {
     return std::ranges::count(names, name) > 0 && !(is_bare && (name.size() < 2 || name == "response"));
   }
 
+  bool has_poles_at_both_ends() {
+    const auto names_rows = [&](const Portrait& each) {
+      return is_free(each) && each.holds_names() && each.filled == rows_.size();
+    };
+    const std::string last = letters_of(table_.back().name);
+    return table_.size() > 3 && names_rows(portraits_.front()) && names_rows(portraits_.back()) &&
+           (last.starts_with("unnamed") || last.find("pole") != std::string::npos ||
+            last.find("полюс") != std::string::npos);
+  }
+
   void find_named_roles() {
     // A row's own number is no name for a person who has many rows.
     assign(design_.respondent,
            [&](const Portrait& each) { return names_people(each) && each.distinct < rows_.size(); });
+    // Unlike an IP address, an e-mail address is one person's.
+    assign_first(design_.respondent, [&](const Portrait& each) {
+      const auto is_email = [](const std::string& cell) {
+        return cell.empty() || (cell.find('@') != std::string::npos && cell.find(' ') == std::string::npos);
+      };
+      return each.filled == rows_.size() && each.distinct > 1 && each.distinct < rows_.size() &&
+             std::ranges::all_of(each.column->spellings, is_email);
+    });
     assign_first(design_.notion, [](const Portrait& each) {
       return is_called(each, {"concept", "concepts", "conceptid", "stimulus", "term", "object", "element", "word",
                               "color", "colour", "brand", "product", "target", "понятие", "объект", "стимул", "слово"});
@@ -152,6 +187,8 @@ class Detective {
     assign_first(design_.right_pole, [&](const Portrait& each) {
       return !design_.scale.empty() && each.holds_names() && is_called(each, {"right", "rightpole"});
     });
+    if (design_.scale.empty() && design_.notion.empty() && has_poles_at_both_ends())
+      std::tie(design_.scale, design_.right_pole) = std::tie(table_.front().name, table_.back().name);
     const auto has_levels = [](const Portrait& each) { return each.distinct > 1 && each.distinct <= most_groups; };
     assign_first(design_.group, [&](const Portrait& each) {
       return has_levels(each) && is_called(each, {"group", "culture", "country", "sample", "группа"});
@@ -182,9 +219,31 @@ class Detective {
     const double high = design_.range.empty() ? median_of(highs) : design_.range[1];
     const double room = design_.range.empty() ? std::max(high - low, 3.0) : 0;
     std::vector<const WrittenColumn*> columns;
-    for (const Portrait* each : found) {
-      if (each->quantile(0.5) >= low - room && each->quantile(0.5) <= high + room) columns.push_back(each->column);
+    std::vector<std::string> shifted;
+    const auto is_near = [&](const Portrait* each) {
+      return each->quantile(0.75) >= low - room && each->quantile(0.25) <= high + room;
+    };
+    // One concept may be rated higher than most, but not wholly above every column that meets the usual range.
+    std::pair reach{low, high};
+    for (std::size_t i = 0; i < found.size() && design_.range.empty(); ++i) {
+      if (is_near(found[i]) && lows[i] <= high && highs[i] >= low)
+        reach = {std::min(reach.first, lows[i]), std::max(reach.second, highs[i])};
     }
+    for (const Portrait* each : found) {
+      const bool lies_apart = each->numbers.size() >= 10 && each->distinct >= 2 &&
+                              (each->numbers.front() > reach.second || each->numbers.back() < reach.first);
+      const bool is_scale = shows_poles(heading_of(*each->column));
+      if (!lies_apart && (is_near(each) || (is_scale && !design_.range.empty()))) {
+        columns.push_back(each->column);
+      } else if (is_scale) {
+        shifted.push_back(std::format("{} ({}..{})", each->column->name, format_number(each->numbers.front()),
+                                      format_number(each->numbers.back())));
+      }
+    }
+    if (!shifted.empty())
+      notes_.push_back(
+          std::format("Left out, as their numbers lie apart from the ratings: {}. If they are ratings, recode them.",
+                      listed(shifted, 12)));
     if (columns.empty())
       throw Error{"no column has ratings from {} to {}. Check the range.", format_number(low), format_number(high)};
     return columns;
@@ -227,10 +286,42 @@ class Detective {
   }
 
   [[nodiscard]] bool is_unique(const std::string& name) const {
-    return portraits_[column_named(table_, name) - table_.data()].distinct == rows_.size();
+    return portrait_of(*column_named(table_, name)).distinct == rows_.size();
+  }
+
+  /// A survey tool can export the words of the end points in place of their numbers.
+  void require_numbers() const {
+    std::vector<std::string> worded;
+    for (const Portrait& each : portraits_) {
+      const std::string heading = heading_of(*each.column);
+      const auto is_pole = [&](const std::string& cell) {
+        return cell.size() > 2 && std::isnan(parse_rating(cell)) && heading.find(cell) != std::string::npos;
+      };
+      if (!each.numbers.empty() && shows_poles(heading) && std::ranges::any_of(each.column->spellings, is_pole))
+        worded.push_back(each.column->name);
+    }
+    if (worded.size() > 2)
+      throw Error{"columns {} have the poles' words among their numbers. Export the answers as numeric values.",
+                  listed(worded)};
+  }
+
+  /// Whether the key's value settles the column's, as a person settles their age.
+  [[nodiscard]] bool is_settled_by(const std::string& key, const WrittenColumn& column) const {
+    const WrittenColumn* keys = column_named(table_, key);
+    if (keys == nullptr || portrait_of(column).distinct < 2 || rows_.size() < 4 * portrait_of(*keys).distinct)
+      return false;
+    std::map<std::uint32_t, std::uint32_t> values;
+    return std::ranges::all_of(rows_, [&](Row row) {
+      return values.try_emplace(keys->cells[row], column.cells[row]).first->second == column.cells[row];
+    });
+  }
+
+  [[nodiscard]] const Portrait& portrait_of(const WrittenColumn& column) const {
+    return portraits_[&column - table_.data()];
   }
 
   void find_ratings() {
+    require_numbers();
     std::vector<const WrittenColumn*> columns = numeric_columns();
     if (design_.scale.empty() && design_.notion.empty()) design_.columns = split_headings(columns);
     if (!design_.columns.empty()) return assign(design_.respondent, names_people);
@@ -256,12 +347,49 @@ class Detective {
     }
     if (design_.scale.empty() && headings_show_poles) std::erase_if(columns, std::not_fn(has_poles));
     if (design_.scale.empty() && design_.notion.empty()) assign(design_.respondent, names_people);
+    const auto is_background = [&](const WrittenColumn* column) {
+      return is_settled_by(design_.respondent, *column) || is_settled_by(design_.notion, *column);
+    };
+    if (2 * std::ranges::count_if(columns, is_background) < std::ssize(columns)) std::erase_if(columns, is_background);
     std::vector<std::string> headings;
     for (const WrittenColumn* column : columns) headings.push_back(heading_of(*column));
+    const std::vector<std::string> occasions = take_occasions(headings);
     if (design_.scale.empty() && design_.notion.empty()) headings = without_common_words(std::move(headings));
     for (std::size_t i = 0; i < columns.size(); ++i)
-      design_.columns.push_back(design_.scale.empty() ? RatingColumn{columns[i]->name, "", headings[i]}
-                                                      : RatingColumn{columns[i]->name, headings[i]});
+      design_.columns.push_back(design_.scale.empty() ? RatingColumn{columns[i]->name, "", headings[i], occasions[i]}
+                                                      : RatingColumn{columns[i]->name, headings[i], "", occasions[i]});
+  }
+
+  /// Files with one code are one person's earlier and later saves, unless their answers differ.
+  void find_saves_of_one_person() {
+    std::string code;
+    assign(code, names_people);
+    const WrittenColumn* codes = column_named(table_, code);
+    if (codes == nullptr) return;
+    std::vector<const WrittenColumn*> keys{codes};
+    for (const std::string& role : {design_.notion, design_.scale, design_.group, design_.occasion}) {
+      if (!role.empty()) keys.push_back(column_named(table_, role));
+    }
+    const WrittenColumn& ratings = *column_named(table_, design_.columns[0].column);
+    std::map<std::vector<std::size_t>, Row> first_rows;
+    std::size_t same = 0;
+    std::size_t different = 0;
+    for (const Row row : rows_) {
+      if (means_nothing(ratings.at(row)) || means_nothing(codes->at(row))) continue;
+      std::vector<std::size_t> key;
+      for (const WrittenColumn* column : keys) key.push_back(column->cells[row]);
+      const Row first = first_rows.try_emplace(std::move(key), row).first->second;
+      if (table_[0].cells[first] != table_[0].cells[row])
+        ++(ratings.cells[first] == ratings.cells[row] ? same : different);
+    }
+    if (same > 4 * different) {
+      design_.respondent = code;
+    } else if (different > 0) {
+      notes_.push_back(
+          std::format("Some files have the same {} but other answers, so each file is taken as a person. If one is an "
+                      "earlier copy, remove it.",
+                      in_quotes(code)));
+    }
   }
 
   /// Rows with an answer but no scale, and a column that says what was asked in each.
@@ -296,12 +424,19 @@ class Detective {
     design_.range = {stated("lowest"), stated("highest")};
     if (design_.range[0] < design_.range[1]) return;
     std::set<double> values;
+    std::size_t answers = 0;
     for (const RatingColumn& column : design_.columns) {
-      const std::vector<double>& numbers = portraits_[column_named(table_, column.column) - table_.data()].numbers;
+      const std::vector<double>& numbers = portrait_of(*column_named(table_, column.column)).numbers;
       std::ranges::unique_copy(numbers, std::inserter(values, values.end()));
+      answers += numbers.size();
     }
     if (values.size() < 2) throw Error{"all the ratings are the same, so there is nothing to analyse."};
-    design_.range = range_of(std::move(values));
+    design_.range = usual_range(values, answers).value_or(range_of(values));
+    if (design_.range[0] == 0 && std::ranges::count(std::array{5, 7, 9}, design_.range[1]) > 0)
+      notes_.push_back(
+          std::format("The answers start at 0, which leaves the range without a middle. If 0 means no answer, declare "
+                      "--range 1..{}.",
+                      design_.range[1]));
   }
 
   /// Those that the design lists stay as they are.

@@ -1,6 +1,7 @@
 #include "limpid/semantic/study.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <set>
 #include <unordered_map>
@@ -52,12 +53,12 @@ class Reader {
   Reader(const WrittenTable& table, const Design& design)
       : table_{table},
         design_{design},
-        respondent_{column_named(table, design.respondent)},
-        notion_{column_named(table, design.notion)},
+        respondent_{filled_down(column_named(table, design.respondent))},
+        notion_{filled_down(column_named(table, design.notion))},
         scale_{column_named(table, design.scale)},
         right_pole_{column_named(table, design.right_pole)},
-        group_{column_named(table, design.group)},
-        occasion_{column_named(table, design.occasion)},
+        group_{filled_down(column_named(table, design.group))},
+        occasion_{filled_down(column_named(table, design.occasion))},
         check_{column_named(table, design.check)} {
     std::tie(study_.low, study_.high) = std::pair{design.range.at(0), design.range.at(1)};
     list_scales();
@@ -72,7 +73,9 @@ class Reader {
   Study read() && {
     for (const Row row : rows_passing(table_, design_)) read_row(row);
     for (const std::string& name : design_.excluded_people) {
-      if (!met_excluded_.contains(name)) throw Error{"there is no respondent {} to exclude.", in_quotes(name)};
+      if (!met_excluded_.contains(name))
+        throw Error{"there is no respondent {} to exclude. {}", in_quotes(name),
+                    suggestion(name, std::vector<std::string>{shown_names_.begin(), shown_names_.end()})};
     }
     note_reading();
     judge_checks();
@@ -93,6 +96,20 @@ class Reader {
     const WrittenColumn* written;
     std::vector<double> ratings;
   };
+
+  /// A spreadsheet's merged cells are saved as a value with blanks under it.
+  const WrittenColumn* filled_down(const WrittenColumn* column) {
+    if (column == nullptr || column->at(0).empty()) return column;
+    WrittenColumn filled = *column;
+    for (std::size_t row = 1; row < filled.cells.size(); ++row) {
+      if (!column->at(row).empty() && !column->at(row - 1).empty()) return column;
+      if (column->at(row).empty()) filled.cells[row] = filled.cells[row - 1];
+    }
+    if (filled.cells == column->cells) return column;
+    study_.notes.push_back(
+        std::format("The blanks in column {} are taken as the value above them.", in_quotes(column->name)));
+    return &filled_.emplace_back(std::move(filled));
+  }
 
   void list_scales() {
     for (const ScaleDesign& scale : design_.scales) {
@@ -130,10 +147,13 @@ class Reader {
     const std::string group = group_ != nullptr && words(group_, row).empty() ? "no group" : words(group_, row);
     const auto [entry, is_new] = people_.try_emplace({names_(name), groups_(group)});
     if (!is_new) return entry->second;
+    const std::string as_written = name;
     if (is_address(name)) name = std::format("person {}", people_.size());
     if (!shown_names_.insert(name).second) name += std::format(" ({})", group);
-    if (std::ranges::count(design_.excluded_people, name) > 0) {
-      met_excluded_.insert(name);
+    const bool is_named_by_address =
+        is_address(as_written) && std::ranges::count(design_.excluded_people, as_written) > 0;
+    if (is_named_by_address || std::ranges::count(design_.excluded_people, name) > 0) {
+      met_excluded_[is_named_by_address ? as_written : name] = name;
     } else {
       entry->second = study_.people.size();
       study_.people.push_back({name, groups_(group)});
@@ -143,7 +163,7 @@ class Reader {
 
   void read_row(Row row) {
     if (std::ranges::all_of(columns_, [&](const Source& column) { return means_nothing(column.written->at(row)); }))
-      return;
+      return void(++empty_rows_);
     const std::optional<std::size_t> person = person_in(row);
     if (!person) return;
     const std::string row_scale = scale_ == nullptr ? "" : scale_in_row(*scale_, right_pole_, row);
@@ -166,18 +186,20 @@ class Reader {
       }
       const std::string& notion = column.design->notion.empty() ? row_notion : column.design->notion;
       answers_.push_back({*person, concepts_(notion.empty() ? "the concept" : notion), scale->second.scale,
-                          occasions_(occasion),
+                          occasions_(column.design->occasion.empty() ? occasion : column.design->occasion),
                           scale->second.is_mirrored ? round_to_digits(study_.low + study_.high - rating, 12) : rating});
     }
   }
 
   void note_reading() {
     Notes& notes = study_.notes;
-    if (!met_excluded_.empty())
-      notes.push_back(std::format("Excluded on request: {}.", listed(design_.excluded_people, 30)));
+    std::vector<std::string> excluded;
+    for (const auto& [asked, shown] : met_excluded_) excluded.push_back(shown);
+    if (!excluded.empty()) notes.push_back(std::format("Excluded on request: {}.", listed(excluded, 30)));
+    if (empty_rows_ > 0)
+      notes.push_back(quantity(empty_rows_, "row", "has no rating, and is", "have no rating, and are") + " left out.");
     if (unplaced_rows_ > 0)
-      notes.push_back(quantity(unplaced_rows_, "row", "names", "name") +
-                      " no concept, scale or occasion, and so are left out.");
+      notes.push_back("Left out, for want of a concept, scale or occasion: " + counted(unplaced_rows_, "row") + '.');
     if (unreadable_ > 0)
       notes.push_back(quantity(unreadable_, "answer", "is no number, and counts", "are no numbers, and count") +
                       " as missing.");
@@ -187,6 +209,10 @@ class Reader {
       values.push_back(format_number(value));
       outside += count;
     }
+    // Codes for no answer are few.
+    if (values.size() > 3 && 4 * outside > answers_.size())
+      throw Error{"{} outside {}..{}: {}. Check the range.", quantity(outside, "answer", "is", "are"),
+                  format_number(study_.low), format_number(study_.high), listed(values)};
     if (outside > 0) {
       notes.push_back(std::format("{} outside {}..{}, and so missing: {}. --range declares the range.",
                                   quantity(outside, "answer", "is", "are"), format_number(study_.low),
@@ -295,6 +321,8 @@ class Reader {
 
   const WrittenTable& table_;
   const Design& design_;
+  Study study_;
+  std::deque<WrittenColumn> filled_;
   const WrittenColumn* respondent_;
   const WrittenColumn* notion_;
   const WrittenColumn* scale_;
@@ -306,7 +334,6 @@ class Reader {
   /// By the name in the file.
   std::unordered_map<std::string, Keyed> scales_;
 
-  Study study_;
   Register names_;
   Register concepts_;
   Register groups_;
@@ -314,12 +341,14 @@ class Reader {
   /// By name and group.
   std::map<std::pair<std::size_t, std::size_t>, std::optional<std::size_t>> people_;
   std::set<std::string> shown_names_;
-  std::set<std::string> met_excluded_;
+  /// The name in reports, by the name that was asked for.
+  std::map<std::string, std::string> met_excluded_;
   std::vector<Answer> answers_;
   /// By question: who gave what.
   std::map<std::string, std::vector<std::pair<std::size_t, std::string>>> checks_;
   std::map<double, std::size_t> outside_;
   std::size_t unreadable_ = 0;
+  std::size_t empty_rows_ = 0;
   std::size_t unplaced_rows_ = 0;
 };
 

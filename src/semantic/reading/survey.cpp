@@ -49,7 +49,10 @@ bool is_address(std::string_view cell) {
       std::ranges::count(cell, '.') == 3 && cell.find_first_not_of("0123456789.") == std::string_view::npos;
   const bool is_hexadecimal =
       std::ranges::count(cell, ':') > 2 && cell.find_first_not_of("0123456789abcdefABCDEF:") == std::string_view::npos;
-  return cell.find('@') != std::string_view::npos || is_numbered || is_hexadecimal;
+  const auto digits = std::ranges::count_if(cell, [](char c) { return c >= '0' && c <= '9'; });
+  const bool is_phone =
+      digits >= 10 && digits < std::ssize(cell) && cell.find_first_not_of("0123456789+-() ") == std::string_view::npos;
+  return cell.find('@') != std::string_view::npos || is_numbered || is_hexadecimal || is_phone;
 }
 
 bool is_bookkeeping(const std::string& name) {
@@ -63,7 +66,7 @@ bool is_bookkeeping(const std::string& name) {
       "interviewtime", "datesubmitted", "datestarted", "datelastaction",
       // Google Forms, Limpid's own form, and experiments
       "timestamp", "emailaddress", "email", "username", "отметкавремени", "адресэлектроннойпочты", "lowest", "highest",
-      "flipped", "position", "trial", "rt", "age", "sex", "gender", "возраст", "пол"};
+      "flipped", "position", "order", "trial", "rt", "age", "sex", "gender", "возраст", "пол"};
   return names.contains(letters_of(name));
 }
 
@@ -76,6 +79,8 @@ const WrittenColumn* column_named(const WrittenTable& table, const std::string& 
   }
   const auto alike = std::ranges::find(names, folded(name), folded);
   if (alike != names.end()) return &table[alike - names.begin()];
+  if (std::ranges::count(table, name, &WrittenColumn::label) == 1)
+    return &*std::ranges::find(table, name, &WrittenColumn::label);
   throw Error{"there is no column {}. {}", in_quotes(name), suggestion(name, names)};
 }
 

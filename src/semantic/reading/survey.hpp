@@ -14,7 +14,7 @@ namespace limpid::semantic {
 [[nodiscard]] bool means_nothing(std::string_view cell);
 /// The cell's value label if it has one, and without the apostrophe that guards a spreadsheet from it.
 [[nodiscard]] std::string words_of(const WrittenColumn& column, std::uint32_t spelling);
-/// An e-mail or IP address.
+/// An e-mail or IP address, or a telephone number.
 [[nodiscard]] bool is_address(std::string_view cell);
 
 /// Whether the name is that of a timestamp, an address or another thing that is never a rating.

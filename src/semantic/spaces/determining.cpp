@@ -252,8 +252,9 @@ class Finder {
   void find_smallest() {
     const auto error = [](const ScaleSet& set) { return set.errors().network; };
     result_.tolerance = options_.tolerance.value_or(1.1 * error(*std::ranges::min_element(result_.sets, {}, error)));
-    const auto first =
-        std::ranges::find_if(result_.sets, [&](const ScaleSet& set) { return error(set) <= result_.tolerance; });
+    const auto first = std::ranges::find_if(result_.sets, [&](const ScaleSet& set) {
+      return error(set) <= result_.tolerance && error(set) < set.errors().mean_only;
+    });
     if (first != result_.sets.end()) result_.smallest = first->scales.size();
   }
 

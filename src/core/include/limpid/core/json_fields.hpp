@@ -231,7 +231,7 @@ struct JsonWriter {
       }
       return value ? Json(parts->written[value.get()]) : Json{};
     } else if constexpr (Variant<T>) {
-      return std::visit([this](auto& each) { return object_of(each, {{"do", each.verb}}); }, value);
+      return std::visit([this](auto& each) { return this->object_of(each, {{"do", each.verb}}); }, value);
     } else if constexpr (std::same_as<T, SeenRows>) {
       if (parts == nullptr) return object_of(value);
       const auto known = std::ranges::find(parts->records, value, &std::pair<SeenRows, std::size_t>::first);

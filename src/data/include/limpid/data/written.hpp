@@ -20,6 +20,9 @@ struct WrittenColumn {
   [[nodiscard]] const std::string& at(std::size_t row) const { return spellings[cells[row]]; }
 };
 
+/// The first column of a folder's table, which holds the name of each row's file.
+inline constexpr std::string_view file_column = "file";
+
 /// Columns of equal length.
 using WrittenTable = std::vector<WrittenColumn>;
 

@@ -13,6 +13,7 @@ struct RatingColumn {
   std::string column;
   std::string notion;
   std::string scale;
+  std::string occasion;
 
   bool operator==(const RatingColumn&) const = default;
 };

@@ -105,7 +105,7 @@ struct Spaces {
   std::vector<ScaleSet> sets;
   std::optional<ScaleSet> named;
   double tolerance = missing_number;
-  /// The size of the smallest set within it.
+  /// The size of the smallest set that is within it, and better than the mean.
   std::optional<std::size_t> smallest;
   /// How rows were held out and resampled, in words.
   std::string concept_folds;

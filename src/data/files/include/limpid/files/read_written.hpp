@@ -6,9 +6,6 @@
 
 namespace limpid {
 
-/// The first column of a folder's table, which holds the name of each row's file.
-inline constexpr std::string_view file_column = "file";
-
 /// Reads CSV, an SPSS file, a repertory grid in OpenRepGrid's text, or a folder of those as one table.
 /// Throws Error, naming the file, on bad input.
 [[nodiscard]] WrittenTable read_written(const std::filesystem::path& path, const std::string& encoding = "");
