@@ -1,5 +1,7 @@
 #include "limpid/core/json_fields.hpp"
 
+#include <algorithm>
+
 namespace limpid {
 namespace {
 
@@ -12,7 +14,8 @@ Json parse(std::string_view text) {
       return true;
     });
   } catch (const Json::parse_error& error) {
-    throw Error{"it stops making sense at byte {}.", error.byte};
+    throw Error{"it stops making sense in line {}, at byte {}.",
+                1 + std::ranges::count(text.substr(0, error.byte - 1), '\n'), error.byte};
   } catch (const Json::exception&) {
     throw Error{"it has a number that is too large."};
   }

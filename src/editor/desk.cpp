@@ -146,8 +146,9 @@ void Desk::play_sizes() {
   const std::size_t terms = pane().sheet->model->terms();
   const std::size_t larger =
       std::ranges::count_if(sizes, [&](const Shared<Model>& size) { return size->terms() > terms; });
-  const auto passed = static_cast<std::size_t>(*playing_ / std::min(seconds_playing / (larger + 1), 0.25));
-  *playing_ += std::min(ImGui::GetIO().DeltaTime, 0.1F);
+  const double seconds = playing_.value_or(0);
+  const auto passed = static_cast<std::size_t>(seconds / std::min(seconds_playing / (larger + 1), 0.25));
+  playing_ = seconds + std::min(ImGui::GetIO().DeltaTime, 0.1F);
   pane().ghost = passed < larger && !ImGui::IsAnyMouseDown() ? sizes[sizes.size() - 1 - passed] : nullptr;
   if (!pane().ghost) playing_.reset();
   ++waiting;

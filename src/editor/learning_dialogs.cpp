@@ -17,7 +17,7 @@ void open_command_dialog(Desk& desk, const std::string& title, const std::string
     if (const Kind* used = std::get_if<Kind>(&step->command); used != nullptr && !std::same_as<Kind, Decide>)
       command = *used;
     std::visit(
-        [&](const auto& earlier) {
+        [&]([[maybe_unused]] const auto& earlier) {
           if constexpr (requires { command.search = earlier.search; }) command.search = earlier.search;
         },
         step->command);

@@ -79,9 +79,18 @@ void text(std::string_view words, ImU32 colour) {
 void faint(std::string_view words) { text(words, palette().faint); }
 
 void paragraph(std::string_view words, ImU32 colour) {
+  // Left to itself, ImGui breaks a line after a decimal point.
+  std::string broken{words};
+  const float width = ImGui::GetContentRegionAvail().x;
+  for (std::size_t start = 0, last_space = 0, end = 0; end < broken.size(); last_space = end) {
+    end = std::min(broken.find_first_of(" \n", end + 1), broken.size());
+    if (last_space > start && ImGui::CalcTextSize(&broken[start], &broken[end]).x > width) broken[last_space] = '\n';
+    if (broken[last_space] == '\n') start = last_space + 1;
+  }
   ImGui::PushTextWrapPos();
-  text(words, colour);
+  ImGui::TextColored(ImColor{colour}, "%s", broken.c_str());
   ImGui::PopTextWrapPos();
+  landmark(words);
 }
 
 void heading(std::string_view words) {

@@ -7,8 +7,8 @@ limpid_folder(semantic
     analysis.cpp tidy.cpp
     classical/clusters.cpp classical/comparisons.cpp classical/descriptives.cpp classical/distributions.cpp
     classical/factors.cpp classical/rotation.cpp
-    reading/careless.cpp reading/design_file.cpp reading/headings.cpp reading/inference.cpp reading/poles.cpp
-    reading/study.cpp reading/survey.cpp
+    reading/careless.cpp reading/design_file.cpp reading/headings.cpp reading/inference.cpp reading/margins.cpp
+    reading/poles.cpp reading/portraits.cpp reading/study.cpp reading/survey.cpp
     spaces/determining.cpp spaces/individuals.cpp spaces/ratings.cpp spaces/restorer.cpp spaces/subsets.cpp
   PUBLIC limpid::core
   PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json)

@@ -12,8 +12,8 @@ namespace limpid::workbench {
 ReadStudy read_study(const StudyRequest& request) {
   WrittenTable written = read_written(request.file, request.encoding);
   try {
-    const WrittenTable table = semantic::without_survey_headers(std::move(written));
     Notes notes;
+    const WrittenTable table = semantic::without_margins(std::move(written), notes);
     ReadStudy result{semantic::infer_design(table, request.design, notes)};
     for (const std::string& scale : request.reversed) reverse_scale(result.design, scale);
     result.study = make_study(table, result.design);

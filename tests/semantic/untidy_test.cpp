@@ -61,6 +61,10 @@ TEST_CASE("a code just outside a usual range is no rating", "[semantic]") {
   CHECK_THROWS_WITH(study_in(by_concept("id", code), {.design = {.range = {-3, 3}}}), says("Check the range"));
 }
 
+TEST_CASE("a signed range is taken as symmetric", "[semantic]") {
+  CHECK(study_in(",cold - hot,bad - good\ndog,-8,10\ncat,2,-3\nowl,5,1\n").low == -10);
+}
+
 TEST_CASE("merged cells, background columns and telephone numbers are seen for what they are", "[semantic]") {
   check_whole(study_in(by_concept("id", [](int p, int c) { return c == 0 ? code(p, c) : ""; })));
   check_whole(study_in(
@@ -75,6 +79,18 @@ TEST_CASE("sections with the same headings are concepts, and another questionnai
   check_whole(study_in(by_person([](int /*c*/, int s) { return scales.at(s); })));
   check_whole(study_in(by_person([](int c, int s) { return std::format("c{}[SQ00{}]", c, s); },
                                  ",BFI[SQ000],BFI[SQ001],BFI[SQ002],BFI[SQ003]", ",1,2,3,4")));
+}
+
+TEST_CASE("two header rows name the columns, and rows of totals are no people", "[semantic]") {
+  const std::string wide = by_person([](int /*c*/, int s) { return scales.at(s); });
+  const Study study =
+      study_in(",dog,,,cat,,,owl,,,war,,\n" + wide +
+               "Total,40,41,42,40,41,42,40,41,42,40,41,42\nMean,4,4.1,4.2,4,4.1,4.2,4,4.1,4.2,4,4.1,4.2\n");
+  check_whole(study);
+  CHECK(study.concepts[3] == "war");
+  check_whole(study_in("Details,,Values,,\n" + by_concept("id", code)));
+  CHECK(study_in("left,dog,cat,owl,right\ncold,1,2,3,hot\nweak,#DIV/0!,4,1,strong\nmean,7,5,6,kind\n").summary() ==
+        "1 person, 3 concepts, 3 scales, 1..7");
 }
 
 TEST_CASE("a concept rated above the others is kept, and one coded apart from them is named", "[semantic]") {

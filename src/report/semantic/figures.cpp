@@ -192,41 +192,44 @@ Figure tree_figure(const Analysis& analysis) {
 }
 
 Figure network_figure(const Model& model) {
-  std::array<std::vector<UnitId>, 3> layers;
+  // Scales kept, sums of those, bends, and scales restored.
+  std::vector<std::vector<UnitId>> layers(4);
   std::vector<std::string> kept;
   std::vector<std::string> restored;
   for (const Target& target : model.targets) {
-    layers[2].push_back(target.outputs[0]);
+    layers[3].push_back(target.outputs[0]);
     restored.push_back(target.name);
   }
   // A unit that only shifts a scale is drawn as that scale.
   std::map<UnitId, UnitId> drawn_as;
-  for (const UnitId id : feeding_order(model.network, layers[2])) {
+  for (const UnitId id : feeding_order(model.network, layers[3])) {
     const Unit& unit = model.network[id];
     drawn_as[id] = id;
     if (unit.input) {
       layers[0].push_back(id);
       kept.push_back(unit.input->column);
-    } else if (std::ranges::count(layers[2], id) == 0) {
+    } else if (std::ranges::count(layers[3], id) == 0) {
       if (unit.activation == Activation::linear && unit.links.size() == 1) {
         drawn_as[id] = drawn_as[unit.links[0].source];
       } else {
-        layers[1].push_back(id);
+        layers[unit.activation == Activation::linear ? 1 : 2].push_back(id);
       }
     }
   }
+  layers.erase(std::remove(layers.begin() + 1, layers.end() - 1, std::vector<UnitId>{}), layers.end() - 1);
+  const std::size_t last = layers.size() - 1;
   const double left = widest(kept) + 14;
-  const double width = layers[1].empty() ? 200 : 300;
-  const double height = row_height * std::max({layers[0].size(), layers[1].size(), layers[2].size()});
+  const double width = 100 + 100.0 * last;
+  const double height = row_height * std::ranges::max(layers, {}, &std::vector<UnitId>::size).size();
   Figure figure{{left + width + widest(restored) + 14, height + 8}};
   std::map<UnitId, Point> places;
   for (std::size_t layer = 0; layer < layers.size(); ++layer) {
     for (std::size_t i = 0; i < layers[layer].size(); ++i) {
-      const Point place{left + width * layer / 2, 4 + height * (i + 0.5) / layers[layer].size()};
+      const Point place{left + width * layer / last, 4 + height * (i + 0.5) / layers[layer].size()};
       places[layers[layer][i]] = place;
-      figure.dots.push_back({place, layer == 1 ? colour_of(2) : Figure::ink, layer == 2 ? 3 : 5.0});
+      figure.dots.push_back({place, layer % last == 0 ? Figure::ink : colour_of(2), layer == 0 ? 5 : 3.5});
       if (layer == 0) figure.texts.push_back({{place.x - 10, place.y + 4}, shortened(kept[i]), Anchor::end});
-      if (layer == 2) figure.texts.push_back({{place.x + 8, place.y + 4}, shortened(restored[i])});
+      if (layer == last) figure.texts.push_back({{place.x + 8, place.y + 4}, shortened(restored[i])});
     }
   }
   for (const auto& [id, place] : places) {

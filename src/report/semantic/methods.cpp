@@ -61,12 +61,12 @@ std::string on_the_spaces(const Analysis& analysis) {
       " For k = 1 to {}, we searched for the k scales from which a pruned network best restores the rest. Hidden units "
       "were kept only where inner "
       "cross-validation favoured them. Root-mean-square errors were estimated by nested cross-validation, holding out "
-      "{} {} and repeating the choice "
+      "{} ({}) and repeating the choice "
       "of scales in each fold, and were compared with best-subset linear regression and with the mean. The stability "
       "of the choice was assessed in {} "
       "bootstrap resamples.",
-      spaces.sets.size(), spaces.concept_folds.empty() ? "respondents" : "the concepts,",
-      spaces.concept_folds.empty() ? spaces.people_folds : spaces.concept_folds + ',', spaces.resamples);
+      spaces.sets.size(), spaces.concept_folds.empty() ? "respondents" : "concepts",
+      spaces.concept_folds.empty() ? spaces.people_folds : spaces.concept_folds, spaces.resamples);
   if (spaces.individuals.people.size() > 1) {
     words += std::format(
         " Personal networks of {} were obtained by shrinking each respondent's means and covariances toward the "

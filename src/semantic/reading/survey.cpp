@@ -1,7 +1,6 @@
 #include "reading/survey.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "limpid/data/decimal.hpp"
@@ -105,33 +104,6 @@ std::string scale_in_row(const WrittenColumn& scale, const WrittenColumn* right_
   if (means_nothing(scale.at(row))) return "";
   return words_of(scale, scale.cells[row]) +
          (right_pole == nullptr ? "" : " : " + words_of(*right_pole, right_pole->cells[row]));
-}
-
-WrittenTable without_survey_headers(WrittenTable table) {
-  if (table.empty() || table[0].cells.empty()) throw Error{"the file has no rows. It needs a header row and ratings."};
-  const auto is_in_row = [&](std::size_t row, std::string_view words) {
-    return row < table[0].cells.size() &&
-           std::ranges::any_of(table, [&](const WrittenColumn& column) { return column.at(row).starts_with(words); });
-  };
-  const std::size_t headers = is_in_row(1, R"({"ImportId")")                             ? 2
-                              : is_in_row(0, "Start Date") || is_in_row(0, "ResponseID") ? 1
-                                                                                         : 0;
-  std::map<std::string, int> uses;
-  for (WrittenColumn& column : table) {
-    if (const int use = ++uses[column.name]; use > 1) {
-      if (column.label.empty()) column.label = column.name;
-      column.name += std::format(" ({})", use);
-    }
-    if (headers == 0) continue;
-    column.label = column.at(0);
-    for (std::size_t row = 0; row < headers; ++row) {
-      if (std::count(column.cells.begin() + headers, column.cells.end(), column.cells[row]) == 0)
-        column.spellings[column.cells[row]].clear();
-    }
-    column.cells.erase(column.cells.begin(), column.cells.begin() + headers);
-  }
-  if (table[0].cells.empty()) throw Error{"the export has no answers yet."};
-  return table;
 }
 
 }  // namespace limpid::semantic

@@ -55,8 +55,8 @@ struct Design {
   bool operator==(const Design&) const = default;
 };
 
-/// Takes the question texts of a survey tool's export from its first rows, and gives every column a name of its own.
-[[nodiscard]] WrittenTable without_survey_headers(WrittenTable table);
+/// Turns further header rows into names and labels, drops rows of totals, and gives every column a name of its own.
+[[nodiscard]] WrittenTable without_margins(WrittenTable table, Notes& notes);
 
 /// Fills in what the design leaves open, and says what it has decided. Throws Error if the table has no ratings.
 [[nodiscard]] Design infer_design(const WrittenTable& table, Design given, Notes& notes);
