@@ -190,8 +190,10 @@ Factors find_factors(const Study& study, Matrix matrix, std::optional<std::size_
   run_parallel_analysis(result, correlations);
   if (count > static_cast<std::size_t>(rank))
     throw Error{"the correlations allow at most {}.", counted(rank, "factor")};
+  const auto identifies = [&](Index factors) { return (size - factors) * (size - factors) >= size + factors; };
+  const bool has_factors = rank == size && identifies(result.parallel_factors);
   const Index factors =
-      count.value_or(std::clamp<Index>(rank < size ? result.parallel_components : result.parallel_factors, 1, rank));
+      count.value_or(std::clamp<Index>(has_factors ? result.parallel_factors : result.parallel_components, 1, rank));
   add_solutions(result, "principal components", spectrum.loadings(factors));
   add_components(result, study, columns, spectrum, factors);
   if (rank < size) {
@@ -203,7 +205,7 @@ Factors find_factors(const Study& study, Matrix matrix, std::optional<std::size_
     return result;
   }
   test_adequacy(result, correlations, spectrum);
-  if ((size - factors) * (size - factors) < size + factors) {
+  if (!identifies(factors)) {
     result.notes.push_back(std::format("{} do not identify {}, so there is no minres solution.", counted(size, "scale"),
                                        counted(factors, "common factor")));
     return result;
