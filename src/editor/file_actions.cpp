@@ -111,7 +111,7 @@ void open_study(Desk& desk, const fs::path& file) {
 }
 
 void choose_study(Desk& desk) {
-  open_file_dialog(desk, {"Open a study: a file, or with no name this folder", "",
+  open_file_dialog(desk, {"Open a study. For a whole folder, leave the name empty", "",
                           [&desk](const fs::path& file) { open_study(desk, file); }, true});
 }
 
