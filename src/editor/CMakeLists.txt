@@ -5,6 +5,7 @@ find_package(PNG REQUIRED)
 # ImGui keeps pointers into this library even after it has closed it, so being linked must keep it loaded.
 find_library(OPENGL_LIBRARY OpenGL REQUIRED)
 find_path(LIMPID_FONTS Ubuntu-R.ttf PATH_SUFFIXES fonts REQUIRED)
+find_path(LIMPID_EGL_DRIVERS 50_mesa.json PATH_SUFFIXES share/glvnd/egl_vendor.d REQUIRED)
 
 limpid_folder(views
   SOURCES
@@ -15,7 +16,8 @@ limpid_folder(views
   PUBLIC limpid::workbench imgui::imgui
   PRIVATE implot::implot glfw PNG::PNG ${OPENGL_LIBRARY})
 target_compile_definitions(limpid_views
-  PRIVATE LIMPID_FONTS="${LIMPID_FONTS}" LIMPID_EXAMPLES="${PROJECT_SOURCE_DIR}/examples" IMGUI_DEFINE_MATH_OPERATORS)
+  PRIVATE LIMPID_FONTS="${LIMPID_FONTS}" LIMPID_EGL_DRIVERS="${LIMPID_EGL_DRIVERS}"
+    LIMPID_EXAMPLES="${PROJECT_SOURCE_DIR}/examples" IMGUI_DEFINE_MATH_OPERATORS)
 
 add_executable(limpid-editor main.cpp)
 target_compile_definitions(limpid-editor PRIVATE LIMPID_VERSION="${PROJECT_VERSION}")

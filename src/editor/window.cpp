@@ -7,6 +7,8 @@
 #include <implot.h>
 #include <png.h>
 
+#include <cstdlib>
+
 #include "limpid/data/error.hpp"
 
 namespace limpid::editor {
@@ -19,6 +21,8 @@ std::string last_fault() {
 }
 
 GLFWwindow* open_window(const Window::Options& options) {
+  // A machine without a display may have no driver, and EGL does not look where ours is installed.
+  if (options.is_offscreen) setenv("__EGL_VENDOR_LIBRARY_DIRS", LIMPID_EGL_DRIVERS, 0);
   const bool has_wayland = std::getenv("WAYLAND_DISPLAY") != nullptr;
   const bool has_display = has_wayland || std::getenv("DISPLAY") != nullptr;
   glfwInitHint(GLFW_PLATFORM, options.is_offscreen ? GLFW_PLATFORM_NULL
