@@ -17,10 +17,10 @@ constexpr double row_height = 17;
 
 std::string shortened(std::string_view words, std::size_t letters = 46) {
   if (text_length(words) <= letters) return std::string{words};
-  while (text_length(words) >= letters || (static_cast<unsigned char>(words.back()) & 0x80U) != 0) {
-    const bool ends_letter = (static_cast<unsigned char>(words.back()) & 0xC0U) != 0x80U;
+  const auto continues_letter = [](unsigned char byte) { return (byte & 0xC0U) == 0x80U; };
+  while (text_length(words) >= letters) {
+    while (continues_letter(words.back())) words.remove_suffix(1);
     words.remove_suffix(1);
-    if (ends_letter && text_length(words) < letters) break;
   }
   return std::string{words} + "…";
 }
